@@ -1,0 +1,184 @@
+"""Takes MediaPipe's face networks from Google's own wheel and converts them from TFLite to ONNX.
+
+The package build runs this, so an installed package needs no network. The general converters fail on these two
+graphs, which between them use only the operators below.
+"""
+
+import hashlib
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import tflite
+from onnx import TensorProto, helper, numpy_helper
+
+NETWORKS = {
+    "detector.onnx": (
+        "mediapipe/modules/face_detection/face_detection_full_range_sparse.tflite",
+        "2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
+    ),
+    "mesh.onnx": (
+        "mediapipe/modules/face_landmark/face_landmark.tflite",
+        "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814",
+    ),
+}
+DTYPES = {
+    tflite.TensorType.FLOAT32: np.float32,
+    tflite.TensorType.FLOAT16: np.float16,
+    tflite.TensorType.INT32: np.int32,
+}
+CHANNELS_FIRST = (0, 3, 1, 2)
+
+
+def provide(folder: Path) -> None:
+    if all((folder / name).exists() for name in NETWORKS):
+        return
+    folder.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        # The networks are the same in every wheel, so name one that exists whatever this machine is.
+        wheel = "mediapipe==0.10.21 --platform manylinux_2_28_x86_64 --python-version 3.11 --only-binary :all:"
+        subprocess.run(
+            [sys.executable, "-m", "pip", "download", "--no-deps", "-d", scratch, *wheel.split()], check=True
+        )
+        with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as archive:
+            for name, (member, checksum) in NETWORKS.items():
+                flatbuffer = archive.read(member)
+                if hashlib.sha256(flatbuffer).hexdigest() != checksum:
+                    raise RuntimeError(f"{member} is not the file that Google published in mediapipe 0.10.21")
+                onnx.save(Converter(flatbuffer).convert(), folder / name)
+
+
+def densify(values: np.ndarray, shape: np.ndarray, sparsity: Any) -> np.ndarray:
+    """Expands TFLite's sparse weights: dense leading dimensions, then compressed rows."""
+    rows = sparsity.DimMetadata(sparsity.DimMetadataLength() - 1)
+
+    def vector(kind: int, table: Any) -> np.ndarray:
+        reader = {1: tflite.Int32Vector, 2: tflite.Uint16Vector, 3: tflite.Uint8Vector}[kind]()
+        reader.Init(table.Bytes, table.Pos)
+        return reader.ValuesAsNumpy().astype(int)
+
+    counts = np.diff(vector(rows.ArraySegmentsType(), rows.ArraySegments()))
+    dense = np.zeros((len(counts), shape[-1]), values.dtype)
+    dense[np.repeat(np.arange(len(counts)), counts), vector(rows.ArrayIndicesType(), rows.ArrayIndices())] = values
+    return dense.reshape(shape)
+
+
+class Converter:
+    """Writes each TFLite operator as ONNX nodes, with channels first instead of last."""
+
+    def __init__(self, flatbuffer: bytes) -> None:
+        self.model = tflite.Model.GetRootAsModel(flatbuffer, 0)
+        self.graph = self.model.Subgraphs(0)
+        self.nodes: list[onnx.NodeProto] = []
+        self.weights: list[TensorProto] = []
+        self.names = {self.graph.Inputs(0): "image"}
+        self.unpacked: dict[int, np.ndarray] = {}
+
+    def convert(self) -> onnx.ModelProto:
+        for index in range(self.graph.OperatorsLength()):
+            operator = self.graph.Operators(index)
+            kind = tflite.opcode2name(self.model.OperatorCodes(operator.OpcodeIndex()).BuiltinCode())
+            if kind in ("DEQUANTIZE", "DENSIFY"):
+                self.unpacked[operator.Outputs(0)] = self.constant(operator.Inputs(0)).astype(np.float32)
+            else:
+                self.names[operator.Outputs(0)] = self.translate(kind, operator)
+
+        def describe(tensor: int) -> onnx.ValueInfoProto:
+            shape = self.shape(tensor)
+            shape = shape[list(CHANNELS_FIRST)] if len(shape) == 4 else shape
+            return helper.make_tensor_value_info(self.names[tensor], TensorProto.FLOAT, shape.tolist())
+
+        outputs = [describe(tensor) for tensor in self.graph.OutputsAsNumpy()]
+        graph = helper.make_graph(self.nodes, "mediapipe", [describe(self.graph.Inputs(0))], outputs, self.weights)
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
+        onnx.checker.check_model(model, full_check=True)
+        return model
+
+    def translate(self, kind: str, operator: Any) -> str:
+        inputs = operator.InputsAsNumpy()
+        source = self.names[inputs[0]]
+
+        def options(reader: Any) -> Any:
+            table, opened = operator.BuiltinOptions(), reader()
+            opened.Init(table.Bytes, table.Pos)
+            return opened
+
+        match kind:
+            case "CONV_2D":
+                return self.convolve(inputs, options(tflite.Conv2DOptions), depthwise=False)
+            case "DEPTHWISE_CONV_2D":
+                return self.convolve(inputs, options(tflite.DepthwiseConv2DOptions), depthwise=True)
+            case "ADD":
+                return self.activate(self.node("Add", source, self.names[inputs[1]]), options(tflite.AddOptions))
+            case "RELU":
+                return self.node("Relu", source)
+            case "PRELU":
+                return self.node("PRelu", source, self.constant(inputs[1]).reshape(-1, 1, 1))
+            case "PAD":
+                return self.node("Pad", source, self.constant(inputs[1])[list(CHANNELS_FIRST)].T.ravel().astype("i8"))
+            case "MAX_POOL_2D":
+                pool = options(tflite.Pool2DOptions)
+                return self.node(
+                    "MaxPool", source, kernel_shape=[pool.FilterHeight()] * 2, strides=[pool.StrideH()] * 2
+                )
+            case "RESIZE_BILINEAR":
+                factor = self.shape(operator.Outputs(0))[1] / self.shape(inputs[0])[1]
+                mode = "half_pixel" if options(tflite.ResizeBilinearOptions).HalfPixelCenters() else "asymmetric"
+                scales = np.array([1, 1, factor, factor], np.float32)
+                return self.node("Resize", source, "", scales, mode="linear", coordinate_transformation_mode=mode)
+            case "DEPTH_TO_SPACE":
+                return self.node("DepthToSpace", source, blocksize=options(tflite.DepthToSpaceOptions).BlockSize())
+            case "RESHAPE":
+                channels_last = self.node("Transpose", source, perm=[0, 2, 3, 1])
+                return self.node("Reshape", channels_last, self.shape(operator.Outputs(0)).astype("i8"))
+            case "CONCATENATION" if len(inputs) == 1:
+                return source
+        raise NotImplementedError(f"TFLite operator {kind}")
+
+    def convolve(self, inputs: np.ndarray, options: Any, depthwise: bool) -> str:
+        kernel = self.constant(inputs[1]).transpose((3, 0, 1, 2) if depthwise else CHANNELS_FIRST)
+        size, stride, extent = kernel.shape[-1], options.StrideH(), int(self.shape(inputs[0])[1])
+        padding = max(size - (extent % stride or stride), 0) if options.Padding() == tflite.Padding.SAME else 0
+        convolved = self.node(
+            "Conv",
+            self.names[inputs[0]],
+            kernel,
+            self.constant(inputs[2]),
+            kernel_shape=[size] * 2,
+            strides=[stride] * 2,
+            pads=[padding // 2] * 2 + [padding - padding // 2] * 2,
+            group=len(kernel) if depthwise else 1,
+        )
+        return self.activate(convolved, options)
+
+    def activate(self, source: str, options: Any) -> str:
+        fused = options.FusedActivationFunction() == tflite.ActivationFunctionType.RELU
+        return self.node("Relu", source) if fused else source
+
+    def node(self, kind: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+        names = []
+        for value in inputs:
+            if isinstance(value, np.ndarray):
+                self.weights.append(numpy_helper.from_array(value, f"weight_{len(self.weights)}"))
+                value = self.weights[-1].name
+            names.append(value)
+        output = f"{kind.lower()}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, names, [output], name=output, **attributes))
+        return output
+
+    def shape(self, tensor: int) -> np.ndarray:
+        return self.graph.Tensors(tensor).ShapeAsNumpy()
+
+    def constant(self, index: int) -> np.ndarray:
+        if index in self.unpacked:
+            return self.unpacked[index]
+        tensor = self.graph.Tensors(index)
+        values = self.model.Buffers(tensor.Buffer()).DataAsNumpy().view(DTYPES[tensor.Type()])
+        if tensor.Sparsity():
+            return densify(values, self.shape(index), tensor.Sparsity())
+        return values.reshape(self.shape(index))
