@@ -1,0 +1,1 @@
+"""Joint attention for the Pepper robot. docs/analyze.md has the Python API."""

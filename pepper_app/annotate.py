@@ -1,0 +1,58 @@
+"""Draws faces and gaze rays on pictures, and writes the copies that `analyze --out` asks for."""
+
+from itertools import count
+from pathlib import Path
+
+import cv2
+
+from pepper_app.analysis import Result
+from pepper_app.errors import UserError
+from pepper_app.geometry import Array, length
+from pepper_app.vision.face import Face
+from pepper_app.vision.finder import Picture
+
+CONTACT_BGR, AWAY_BGR = (120, 220, 60), (40, 180, 255)
+
+
+def annotated(picture: Picture, faces: list[Face]) -> Array:
+    image = picture.image.copy()
+    for face in faces:
+        colour = CONTACT_BGR if face.makes_eye_contact else AWAY_BGR
+        thickness = max(round(face.box[2] / 50), 2)
+        cv2.rectangle(image, face.box.round().astype(int).tolist(), colour, thickness // 2, cv2.LINE_AA)
+        if not face.eyes_closed:
+            tip = face.eyes_m + face.gaze * min(0.35, length(face.eyes_m) / 3)
+            start, end = (picture.camera.project(point).round().astype(int).tolist() for point in (face.eyes_m, tip))
+            cv2.arrowedLine(image, start, end, colour, thickness, cv2.LINE_AA, tipLength=0.12)
+    return image
+
+
+class AnnotatedCopies:
+    """Never overwrites a file: a name that is taken gets a number."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._video: cv2.VideoWriter | None = None
+
+    def add(self, result: Result) -> None:
+        image = annotated(result.picture, result.faces)
+        if result.fps is None:
+            self._free_path(result, ".jpg").write_bytes(cv2.imencode(".jpg", image)[1].data)
+            return
+        if self._video is None or result.frame == 0:
+            self.close()
+            path = self._free_path(result, ".mp4")
+            self._video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), result.fps, result.picture.size)
+            if not self._video.isOpened():
+                raise UserError(f"Cannot write {path}. Check the folder's permissions and the free space.")
+        self._video.write(image)
+
+    def close(self) -> None:
+        if self._video:
+            self._video.release()
+
+    def _free_path(self, result: Result, suffix: str) -> Path:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        stem = Path(result.source).stem
+        paths = (self._folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+        return next(path for path in paths if not path.exists())

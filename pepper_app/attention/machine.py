@@ -1,0 +1,202 @@
+"""The state machine: from observations to where the head should go."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+import numpy as np
+from transitions import Machine
+
+from pepper_app.attention.audience import Audience, Person
+from pepper_app.attention.observation import Observation
+from pepper_app.body import Joints, within_limits
+from pepper_app.geometry import Array, angle_between
+from pepper_app.site import Object, Site
+
+
+class State(StrEnum):
+    IDLE = auto()
+    MUTUAL_GAZE = auto()
+    FOLLOWING_GAZE = auto()
+    TARGET_REACHED = auto()
+    RETURN_TO_NEUTRAL = auto()
+
+
+# From, to, and the condition. The first that holds is taken.
+TRANSITIONS = (
+    (State.IDLE, State.MUTUAL_GAZE, "someone_holds_eye_contact"),
+    (State.MUTUAL_GAZE, State.FOLLOWING_GAZE, "gaze_dwells_on_a_new_object"),
+    (State.MUTUAL_GAZE, State.RETURN_TO_NEUTRAL, "partner_is_gone"),
+    (State.FOLLOWING_GAZE, State.TARGET_REACHED, "head_has_arrived"),
+    (State.FOLLOWING_GAZE, State.RETURN_TO_NEUTRAL, "move_timed_out"),
+    (State.TARGET_REACHED, State.RETURN_TO_NEUTRAL, "glance_is_over"),
+    (State.RETURN_TO_NEUTRAL, State.MUTUAL_GAZE, "partner_is_seen_again"),
+    (State.RETURN_TO_NEUTRAL, State.IDLE, "alone_at_neutral"),
+)
+
+ARRIVED = 0.06
+MOVE_TIMEOUT = 3.0
+# Fractions of the neck's top speed. Faster moves shake the robot.
+GLANCE_SPEED, FOLLOW_SPEED = 0.2, 0.08
+# The head stays still, and its pictures sharp, until a face is this far off centre.
+SLACK_YAW, SLACK_PITCH = 0.14, 0.11
+SEARCH_YAW, SEARCH_PITCH, SEARCH_PERIOD = 0.3, 0.13, 20.0
+SAME_LOOK = math.radians(6)
+
+
+@dataclass(frozen=True)
+class Decision:
+    state: State
+    head: tuple[float, float]
+    speed: float
+    target: Object | None
+    noticing: bool  # the partner's gaze has reached a new object, but has not yet dwelt on it
+    partner: int | None
+    belief: Array | None  # the partner's, numbered as in belief.py
+
+
+class Attention:
+    state: State
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._timing = site, site.timing
+        self._audience = Audience(site)
+        self._neutral = Joints().aim(site.visitor_eyes - [0, 0, 0.08])
+        self._head, self._searched = self._neutral, 0.0
+        self._now = Observation(math.nan, Joints())
+        self._entered = self._moved = self._expected = 0.0
+        self._target: Object | None = None
+        # The last object glanced at and the ray that chose it, until the partner looks somewhere else.
+        self._answered: tuple[int, Array] | None = None
+        self._machine = Machine(
+            self, State, initial=State.IDLE, auto_transitions=False, after_state_change="_note_the_time"
+        )
+        for source, destination, condition in TRANSITIONS:
+            self._machine.add_transition("advance", source, destination, conditions=condition)
+
+    def step(self, observation: Observation) -> Decision:
+        elapsed = observation.t - self._now.t
+        self._now = observation
+        self._audience.update(observation)
+        self._review_partner()
+        self._machine.dispatch("advance")
+        self._steer(0 if math.isnan(elapsed) else elapsed)
+        partner, glancing = self._audience.partner, self.state in (State.FOLLOWING_GAZE, State.TARGET_REACHED)
+        return Decision(
+            self.state,
+            self._head,
+            FOLLOW_SPEED if self.state in (State.IDLE, State.MUTUAL_GAZE) else GLANCE_SPEED,
+            self._target if glancing else None,
+            self.state is State.MUTUAL_GAZE and self._new_object(dwell=0) is not None,
+            partner.gaze.track if partner else None,
+            partner.belief.probabilities if partner else None,
+        )
+
+    def someone_holds_eye_contact(self) -> bool:
+        return self._audience.nearest(self._now.t, making_eye_contact=True) is not None
+
+    def gaze_dwells_on_a_new_object(self) -> bool:
+        return self._new_object(self._timing.dwell) is not None
+
+    def partner_is_gone(self) -> bool:
+        return self._audience.partner is None
+
+    def head_has_arrived(self) -> bool:
+        return math.dist(self._now.joints.head, self._head) < ARRIVED
+
+    def move_timed_out(self) -> bool:
+        return self._now.t - self._moved > MOVE_TIMEOUT
+
+    def glance_is_over(self) -> bool:
+        return self._now.t - self._entered >= self._timing.glance
+
+    def partner_is_seen_again(self) -> bool:
+        return self._audience.partner is not None and self._audience.partner.seen == self._now.t
+
+    def alone_at_neutral(self) -> bool:
+        return self.partner_is_gone() and (self.head_has_arrived() or self.move_timed_out())
+
+    def on_enter_IDLE(self) -> None:
+        self._searched = 0
+
+    def on_enter_MUTUAL_GAZE(self) -> None:
+        if self._audience.partner is None:
+            self._audience.partner = self._audience.nearest(self._now.t, making_eye_contact=True)
+            self._answered = None
+        self._partner.interested = self._expected = self._now.t
+        self._move(self._now.joints.aim(self._partner.gaze.eyes))
+
+    def on_enter_FOLLOWING_GAZE(self) -> None:
+        chosen = self._new_object(self._timing.dwell)
+        assert chosen is not None
+        self._target, self._answered = self._site.objects[chosen], (chosen, self._partner.gaze.ray)
+        self._move(self._now.joints.aim(np.array(self._target.position)))
+
+    def on_enter_RETURN_TO_NEUTRAL(self) -> None:
+        partner = self._audience.partner
+        self._move(self._now.joints.aim(partner.gaze.eyes) if partner else self._neutral)
+
+    @property
+    def _partner(self) -> Person:
+        assert self._audience.partner is not None
+        return self._audience.partner
+
+    def _note_the_time(self) -> None:
+        self._entered = self._now.t
+
+    def _move(self, head: tuple[float, float]) -> None:
+        self._head, self._moved = head, self._now.t
+
+    def _new_object(self, dwell: float) -> int | None:
+        partner = self._audience.partner
+        held = partner.belief.held(self._now.t, dwell) if partner else None
+        return held if held is not None and held >= 0 and not self._is_the_answered_look(held) else None
+
+    def _is_the_answered_look(self, held: int) -> bool:
+        """A still gaze between two objects may tip either way, and that is no new look."""
+        if self._answered is None:
+            return False
+        chosen, ray = self._answered
+        return held == chosen or bool(angle_between(self._partner.gaze.ray, ray) < SAME_LOOK)
+
+    def _review_partner(self) -> None:
+        partner, t = self._audience.partner, self._now.t
+        if partner is None:
+            return
+        # A glance is blind: the partner is only missed once the head is back.
+        returned = self.state is State.RETURN_TO_NEUTRAL and (self.head_has_arrived() or self.move_timed_out())
+        watching = self.state is State.MUTUAL_GAZE or returned
+        if partner.seen == t or not watching:
+            self._expected = t
+        held = partner.belief.held(t, self._timing.dwell)
+        if held is not None and held < 0 and not self._is_the_answered_look(held):
+            self._answered = None
+        turned_away = self.state is State.MUTUAL_GAZE and t - partner.interested > self._timing.turned_away
+        if turned_away or t - self._expected >= self._timing.lost:
+            self._audience.partner = None
+            self._move(self._neutral)
+
+    def _steer(self, elapsed: float) -> None:
+        if self.state is State.MUTUAL_GAZE:
+            self._keep_in_view(self._partner, slack=1)
+        elif self.state is State.IDLE:
+            if person := self._audience.nearest(self._now.t):
+                self._keep_in_view(person, slack=2)
+            else:
+                self._searched += elapsed
+                phase = 2 * math.pi * self._searched / SEARCH_PERIOD
+                yaw, pitch = self._neutral
+                self._head = within_limits(
+                    yaw + SEARCH_YAW * math.sin(phase), pitch + SEARCH_PITCH * math.sin(3 * phase)
+                )
+
+    def _keep_in_view(self, person: Person, slack: float) -> None:
+        yaw, pitch = self._now.joints.aim(person.gaze.eyes)
+        if abs(yaw - self._head[0]) > slack * SLACK_YAW or abs(pitch - self._head[1]) > slack * SLACK_PITCH:
+            self._move((yaw, pitch))
+
+
+def diagram() -> str:
+    """The machine, in Mermaid."""
+    arrows = [f"    {source} --> {to}: {condition.replace('_', ' ')}" for source, to, condition in TRANSITIONS]
+    return "\n".join(["stateDiagram-v2", f"    [*] --> {State.IDLE}", *arrows])

@@ -1,0 +1,29 @@
+"""What the deciding code is told, in the robot frame."""
+
+from dataclasses import dataclass
+
+from pepper_app.body import Joints
+from pepper_app.geometry import Array, Transform
+from pepper_app.vision.face import Face
+
+
+@dataclass(frozen=True)
+class Gaze:
+    track: int
+    eyes: Array
+    ray: Array
+    sigma: Array  # the standard deviations of the ray's yaw and pitch
+    eye_contact: float = 0
+    eyes_closed: bool = False
+
+
+@dataclass(frozen=True)
+class Observation:
+    t: float
+    joints: Joints
+    people: tuple[Gaze, ...] = ()
+
+
+def in_robot_frame(face: Face, robot_from_camera: Transform) -> Gaze:
+    eyes, ray = robot_from_camera(face.eyes_m), robot_from_camera.rotation @ face.gaze
+    return Gaze(face.track, eyes, ray, face.gaze_sigma, face.eye_contact, face.eyes_closed)

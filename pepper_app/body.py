@@ -1,0 +1,82 @@
+"""Pepper's body: where the camera is for given joint angles, and how far the neck turns."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pepper_app.geometry import Array, Intrinsics, Transform, rotation
+
+CAMERA_IN_HEAD = np.array([0.0868, 0, 0.1631])
+HEAD_FROM_CAMERA = Transform(np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]]), CAMERA_IN_HEAD)
+# Estimated from the robot's proportions; the manual gives neither.
+EYES_IN_HEAD = np.array([0.08, 0, 0.12])
+TABLET_IN_NECK = np.array([0.09, 0, -0.1])
+
+YAW_LIMIT = 2.0857
+# The casing and the tablet narrow the range of pitch as yaw grows.
+_YAWS = (0.5817, 1.0751, 1.5952, YAW_LIMIT)
+_HIGHEST = (-0.7068, -0.6144, -0.6126, -0.6109)
+_LOWEST = (0.4451, 0.3648, 0.2356, 0.2356)
+
+
+def within_limits(yaw: float, pitch: float) -> tuple[float, float]:
+    yaw = min(max(float(yaw), -YAW_LIMIT), YAW_LIMIT)
+    highest, lowest = (float(np.interp(abs(yaw), _YAWS, limit)) for limit in (_HIGHEST, _LOWEST))
+    return yaw, min(max(float(pitch), highest), lowest)
+
+
+@dataclass(frozen=True)
+class Joints:
+    """Positive head yaw turns left, and positive head pitch looks down."""
+
+    head_yaw: float = 0
+    head_pitch: float = 0
+    hip_roll: float = 0
+    hip_pitch: float = 0
+    knee_pitch: float = 0
+
+    @property
+    def head(self) -> tuple[float, float]:
+        return self.head_yaw, self.head_pitch
+
+    @cached_property
+    def robot_from_neck(self) -> Transform:
+        # NAOqi measures the leg from the torso down, so its angles change sign on the way up.
+        return (
+            Transform(rotation("y", -self.knee_pitch), np.array([0, 0, 0.334]))
+            @ Transform(rotation("y", -self.hip_pitch), np.array([0, 0, 0.268]))
+            @ Transform(rotation("x", -self.hip_roll), np.array([0, 0, 0.079]))
+            @ Transform(np.eye(3), np.array([-0.038, 0, 0.139 + 0.1699]))
+        )
+
+    @cached_property
+    def robot_from_head(self) -> Transform:
+        return self.robot_from_neck @ Transform(
+            rotation("z", self.head_yaw) @ rotation("y", self.head_pitch), np.zeros(3)
+        )
+
+    @cached_property
+    def robot_from_camera(self) -> Transform:
+        return self.robot_from_head @ HEAD_FROM_CAMERA
+
+    @property
+    def eyes(self) -> Array:
+        return self.robot_from_head(EYES_IN_HEAD)
+
+    @property
+    def tablet(self) -> Array:
+        return self.robot_from_neck(TABLET_IN_NECK)
+
+    def aim(self, point: Array) -> tuple[float, float]:
+        """The head's yaw and pitch that bring a point as near the picture's centre as the neck allows."""
+        x, y, z = self.robot_from_neck.inverse()(point)
+        above_axis = math.asin(min(CAMERA_IN_HEAD[2] / max(math.hypot(x, y, z), 1e-6), 1))
+        return within_limits(math.atan2(y, x), above_axis - math.atan2(z, math.hypot(x, y)))
+
+    def can_see(self, point: Array) -> bool:
+        """Whether some turn of the head brings a point into the picture."""
+        yaw, pitch = self.aim(point)
+        seen = replace(self, head_yaw=yaw, head_pitch=pitch).robot_from_camera.inverse()(point)
+        return bool(seen[2] > 0.05 and (abs(Intrinsics.pepper().project(seen) - (319.5, 239.5)) < (320, 240)).all())

@@ -1,0 +1,73 @@
+"""What subcommands are declared with. It imports nothing heavy, so that --help answers at once."""
+
+import argparse
+import json
+import math
+import signal
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pepper_app.errors import UserError
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}. See `{self.prog} --help`.")
+
+
+def add_command(
+    commands: Any, name: str, handler: str, summary: str, *, json: bool = True, models: bool = True
+) -> Parser:
+    """`handler` is "module:function". It is imported only to run, and may return an exit status."""
+    parser: Parser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(handler=handler)
+    if json:
+        parser.add_argument("--json", action="store_true", help="print JSON")
+    if models:
+        parser.add_argument(
+            "--models", type=Path, metavar="DIR", default=argparse.SUPPRESS, help="use the models in DIR"
+        )
+    return parser
+
+
+def number(kind: type, lowest: float, highest: float = math.inf) -> Callable[[str], Any]:
+    def parse(text: str) -> Any:
+        try:
+            if lowest <= (value := kind(text)) <= highest:
+                return value
+        except ValueError:
+            pass
+        span = f"of {lowest:g} or more" if highest == math.inf else f"from {lowest:g} to {highest:g}"
+        raise argparse.ArgumentTypeError(f"'{text}' is not a {'whole ' if kind is int else ''}number {span}")
+
+    return parse
+
+
+def numbers(count: int, lowest: float, highest: float) -> Callable[[str], list[float]]:
+    def parse(text: str) -> list[float]:
+        parts = text.split(",")
+        if len(parts) != count:
+            raise argparse.ArgumentTypeError(f"give {count} numbers, with commas between them and points for decimals")
+        return [number(float, lowest, highest)(part) for part in parts]
+
+    return parse
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, allow_nan=False), flush=True)
+
+
+def print_event(event: dict[str, Any]) -> None:
+    words = [str(value) for key, value in event.items() if key != "t" and value not in (None, "state")]
+    print(f"{event['t']:8.2f} s  {'  '.join(words)}", flush=True)
+
+
+def stop_on_signals() -> threading.Event:
+    """Ctrl-C, SIGTERM and a closed terminal set the event, so that the robot is handed back in good order."""
+    stop = threading.Event()
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: stop.set())
+    return stop

@@ -1,0 +1,77 @@
+"""The top camera. Each picture is paired with the joint angles read beside it."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pepper_app.body import Joints
+from pepper_app.geometry import Array
+from pepper_app.robot.link import Link, RobotError
+
+NAME = "pepper_app"
+TOP, VGA, YUV422 = 0, 2, 9
+JOINTS = ["HeadYaw", "HeadPitch", "HipRoll", "HipPitch", "KneePitch"]
+SILENT_FOR = 3.0  # then subscribe again
+# Nobody knows which clock stamps frames, and the shutter rolls, so a picture is only trusted once the head is slow.
+STEADY_SPEED, STEADY_FOR = 0.3, 0.09
+
+
+@dataclass(frozen=True)
+class Frame:
+    t: float
+    joints: Joints
+    yuv: Array | None  # None when the camera had nothing new
+    steady: bool
+
+    def bgr(self) -> Array:
+        assert self.yuv is not None
+        return cv2.cvtColor(self.yuv, cv2.COLOR_YUV2BGR_YUY2)
+
+
+class Camera:
+    def __init__(self, link: Link, fps: int, clock: Callable[[], float]) -> None:
+        self._link, self.fps, self._clock = link, fps, clock
+        self._handle = ""
+        self._stamp: object = None
+        self._heard = -math.inf
+        self._recent: deque[tuple[float, Joints]] = deque()
+
+    def open(self) -> None:
+        self._heard = self._clock()
+        self.close()
+        self._handle = self._link.call("ALVideoDevice", "subscribeCamera", NAME, TOP, VGA, YUV422, self.fps)
+        if not self._handle:
+            raise RobotError("ALVideoDevice refused to open the camera")
+
+    def close(self) -> None:
+        """Frees the handles of earlier runs too: they outlive a crash, and one name may have only six."""
+        self._handle = ""
+        for handle in self._link.call("ALVideoDevice", "getSubscribers"):
+            if handle.startswith(NAME):
+                self._link.call("ALVideoDevice", "unsubscribe", handle)
+
+    def read(self) -> Frame:
+        if self._clock() - self._heard > SILENT_FOR:
+            self.open()
+        # The joints come first: over Wi-Fi a picture takes 0.4 s to arrive, and shows the moment it was asked for.
+        joints, t = Joints(*self._link.call("ALMotion", "getAngles", JOINTS, True)), self._clock()
+        reply = self._link.call("ALVideoDevice", "getImageRemote", self._handle) if self._handle else None
+        steady = self._is_steady(t, joints)
+        if not reply or not reply[6] or tuple(reply[4:6]) == self._stamp:
+            return Frame(t, joints, None, steady)
+        width, height, layers, colour_space = reply[:4]
+        if colour_space != YUV422 or len(reply[6]) != width * height * layers:
+            raise RobotError(f"ALVideoDevice sent {len(reply[6])} bytes in colour space {colour_space}, not YUV422")
+        self._stamp, self._heard = tuple(reply[4:6]), t
+        return Frame(t, joints, np.frombuffer(reply[6], np.uint8).reshape(height, width, layers), steady)
+
+    def _is_steady(self, t: float, joints: Joints) -> bool:
+        while len(self._recent) > 1 and t - self._recent[1][0] >= STEADY_FOR:
+            self._recent.popleft()
+        self._recent.append((t, joints))
+        then, before = self._recent[0]
+        return math.dist(joints.head, before.head) <= STEADY_SPEED * (t - then)

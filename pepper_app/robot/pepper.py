@@ -1,0 +1,115 @@
+"""Pepper's head, eyes and voice: borrowed on entry, and given back on exit as they were found."""
+
+import logging
+import math
+import re
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Any, Self
+
+from pepper_app.body import within_limits
+from pepper_app.robot.camera import Camera
+from pepper_app.robot.link import Link, MissingService, RobotError, call_if_present
+
+log = logging.getLogger(__name__)
+
+HEAD = ["HeadYaw", "HeadPitch"]
+# These move the head or write to the eyes. Turning Autonomous Life off altogether would make the robot go limp.
+ABILITIES = ("AutonomousBlinking", "BackgroundMovement", "ListeningMovement", "SpeakingMovement")
+WAKE_TIMEOUT, SPEECH_TIMEOUT, RETURN_TIMEOUT = 30.0, 60.0, 5.0
+RETURN_SPEED = 0.15
+LEAST_MOVE = 0.005
+
+
+def plain_speech(text: str) -> str:
+    """NAOqi obeys backslash tags, `^call(...)` and `$name=value` in what it is given to say."""
+    text = re.sub(r"\$\s*(\d+(?:[.,]\d+)*)", r"\1 dollars", text)
+    return " ".join(re.sub(r"[\\^$\x00-\x1f]", " ", text).split())
+
+
+class Pepper:
+    def __init__(self, link: Link, camera: Camera) -> None:
+        self._link, self.camera = link, camera
+        self._voice = ThreadPoolExecutor(1, "voice")
+        self._speech: Future[None] | None = None
+        self._head: tuple[float, float] | None = None
+        self._colour: int | None = None
+        self._life_state: str | None = None
+
+    def __enter__(self) -> Self:
+        with ExitStack() as undo:
+            self._borrow(undo)
+            self._undo = undo.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._undo.close()
+
+    def _borrow(self, undo: ExitStack) -> None:
+        """Each step is undone in reverse, even if a later one fails."""
+        call = self._link.call
+
+        def afterwards(*request: Any, **timeout: float) -> None:
+            undo.callback(self._try, call, *request, **timeout)
+
+        undo.callback(self._try, self.camera.close)
+        self.camera.open()
+        if call_if_present(self._link, "ALBasicAwareness", "isAwarenessPaused") is False:
+            afterwards("ALBasicAwareness", "resumeAwareness")
+        for ability in ABILITIES:
+            if call_if_present(self._link, "ALAutonomousLife", "getAutonomousAbilityEnabled", ability):
+                afterwards("ALAutonomousLife", "setAutonomousAbilityEnabled", ability, True)
+        self.hold()
+        if call("ALMotion", "robotIsWakeUp"):
+            afterwards("ALMotion", "setStiffnesses", HEAD, call("ALMotion", "getStiffnesses", HEAD))
+            angles = list(within_limits(*call("ALMotion", "getAngles", HEAD, True)))
+            afterwards("ALMotion", "angleInterpolationWithSpeed", HEAD, angles, RETURN_SPEED, timeout=RETURN_TIMEOUT)
+        else:
+            log.info("Waking Pepper, which takes about 15 s")
+            afterwards("ALMotion", "rest", timeout=WAKE_TIMEOUT)
+            call("ALMotion", "wakeUp", timeout=WAKE_TIMEOUT)
+        call("ALMotion", "setStiffnesses", "Head", 1.0)
+        afterwards("ALLeds", "reset", "FaceLeds")
+        undo.callback(self._voice.shutdown, wait=False, cancel_futures=True)
+        undo.callback(self._try, self._hush)
+
+    @staticmethod
+    def _try(action: Any, *arguments: Any, **options: Any) -> None:
+        try:
+            action(*arguments, **options)
+        except MissingService:
+            pass
+        except RobotError as error:
+            log.warning("%s", error)
+
+    def hold(self) -> None:
+        """Call every second or so: each change of Life's state hands the head and the eyes back to NAOqi."""
+        state = call_if_present(self._link, "ALAutonomousLife", "getState")
+        awareness_has_the_head = call_if_present(self._link, "ALBasicAwareness", "isAwarenessPaused") is False
+        if state != self._life_state or awareness_has_the_head:
+            call_if_present(self._link, "ALBasicAwareness", "pauseAwareness")
+            for ability in ABILITIES:
+                call_if_present(self._link, "ALAutonomousLife", "setAutonomousAbilityEnabled", ability, False)
+            self._life_state, self._colour = state, None
+        self._head = None  # so that it is sent again, before idle posture pulls the head away
+
+    def turn_head(self, yaw: float, pitch: float, speed: float) -> None:
+        head = within_limits(yaw, pitch)
+        if self._head is None or math.dist(head, self._head) > LEAST_MOVE:
+            self._link.call("ALMotion", "setAngles", HEAD, list(head), speed)
+            self._head = head
+
+    def light_eyes(self, colour: int) -> None:
+        if colour != self._colour:
+            self._link.call("ALLeds", "fadeRGB", "FaceLeds", colour, 0.0)
+            self._colour = colour
+
+    def say(self, text: str) -> None:
+        """Returns at once. A remark made while Pepper is still speaking is dropped, since it would come too late."""
+        if self._speech is None or self._speech.done():
+            request = ("ALTextToSpeech", "say", plain_speech(text))
+            self._speech = self._voice.submit(self._try, self._link.call, *request, timeout=SPEECH_TIMEOUT)
+
+    def _hush(self) -> None:
+        if self._speech and not self._speech.done():
+            self._link.call("ALTextToSpeech", "stopAll")

@@ -1,0 +1,102 @@
+"""A link over the network, through Aldebaran's `qi`."""
+
+import threading
+from types import ModuleType
+from typing import Any
+from urllib.parse import urlsplit
+
+from pepper_app.errors import UserError
+from pepper_app.robot.link import TIMEOUT, MissingService, RobotError
+
+CONNECT_TIMEOUT = 5.0
+PORTS = {"tcp": 9559, "tcps": 9503}
+
+
+def import_qi() -> ModuleType:
+    try:
+        import qi
+    except ImportError as error:
+        wheels = "Linux x86-64 with Python 3.11 or 3.12, or macOS arm64 with Python 3.12"
+        raise UserError(
+            f"This needs the qi package, which is not installed. Install pepper-app on {wheels}."
+        ) from error
+    qi.logging.setLevel(qi.logging.SILENT)  # it logs to standard output
+    return qi
+
+
+def full_url(address: str) -> str:
+    """Completes a bare host name, or a URL with no port."""
+    mistake = UserError(f"'{address}' is no robot's address. Write tcp://HOST:9559, or tcps://HOST:9503 for NAOqi 2.9.")
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        port = parts.port
+    except ValueError as error:
+        raise mistake from error
+    scheme = parts.scheme or ("tcps" if port == PORTS["tcps"] else "tcp")
+    if "@" in parts.netloc:
+        raise UserError("The robot's address must not hold a login. Put the password in PEPPER_PASSWORD.")
+    if scheme not in PORTS or not parts.hostname or (port in PORTS.values() and port != PORTS[scheme]):
+        raise mistake
+    return f"{scheme}://{parts.netloc}" + (f":{PORTS[scheme]}" if port is None else "")
+
+
+class Login:
+    """qi asks a factory for an authenticator, and that for the credentials. This is both."""
+
+    def __init__(self, password: str) -> None:
+        self._password = password
+
+    def newAuthenticator(self) -> "Login":
+        return self
+
+    def initialAuthData(self) -> dict[str, str]:
+        return {"user": "nao", "token": self._password}
+
+
+class QiLink:
+    """Connects again by itself after NAOqi restarts."""
+
+    def __init__(self, url: str, password: str | None = None) -> None:
+        self._qi, self._url, self._password = import_qi(), url, password
+        self._lock = threading.Lock()
+        self._services: dict[str, Any] = {}
+        try:
+            self._connect()
+        except RobotError as error:
+            secure = "Check that it is on and runs NAOqi 2.9, and that PEPPER_PASSWORD is the nao user's password."
+            plain = "Check that it is on and the address is right. NAOqi 2.9 answers only at tcps://HOST:9503."
+            raise UserError(
+                f"Cannot reach a robot at {url} ({error}). {secure if url.startswith('tcps') else plain}"
+            ) from error
+
+    def call(self, service: str, method: str, *arguments: Any, timeout: float = TIMEOUT) -> Any:
+        with self._lock:
+            if not self._session.isConnected():
+                self._connect()
+            session, services = self._session, self._services
+        try:
+            if service not in services:
+                services[service] = self._result(session.service(service, _async=True), timeout)
+            return self._result(services[service].call(method, *arguments, _async=True), timeout)
+        except (RobotError, RuntimeError) as error:
+            services.pop(service, None)  # a service that comes back is a new object
+            kind = MissingService if "Cannot find service" in str(error) else RobotError
+            raise kind(f"{service}.{method}: {str(error).splitlines()[0]}") from error
+
+    def close(self) -> None:
+        self._session.close(_async=True).wait(round(TIMEOUT * 1000))
+
+    def _connect(self) -> None:
+        self._session, self._services = self._qi.Session(), {}
+        if self._password is not None:
+            self._session.setClientAuthenticatorFactory(Login(self._password))
+        self._result(self._session.connect(self._url, _async=True), CONNECT_TIMEOUT)
+
+    def _result(self, future: Any, timeout: float) -> Any:
+        future.wait(round(timeout * 1000))
+        if not future.isFinished():
+            future.cancel()
+            raise RobotError(f"no answer in {timeout:g} s")
+        if not future.hasValue():
+            raise RobotError(future.error() if future.hasError() else "cancelled")
+        return future.value()

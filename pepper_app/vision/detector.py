@@ -1,0 +1,79 @@
+"""MediaPipe's full-range face detector."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pepper_app.geometry import Array
+from pepper_app.vision.engine import Network
+from pepper_app.vision.manifest import FACE_NETWORKS
+from pepper_app.vision.region import INPUT_PX, Region
+
+LOWEST_SCORE = 0.3
+GRID = 48
+LARGEST_TILE_PX = 1000
+MOST_TILE_LEVELS = 2
+
+
+@dataclass(frozen=True)
+class Detection:
+    score: float
+    centre: Array
+    size: float
+    eyes: Array  # the picture's left one first
+
+    @property
+    def region(self) -> Region:
+        return Region.around_face(self.centre, self.size, self.eyes[1] - self.eyes[0])
+
+
+def windows(width: int, height: int) -> list[Region]:
+    """The whole picture, then overlapping tiles if it is so large that small faces would vanish."""
+    side = float(max(width, height))
+    found = [Region(np.array([width - 1, height - 1]) / 2, side)]
+    for _ in range(MOST_TILE_LEVELS):
+        if side <= LARGEST_TILE_PX:
+            break
+        side /= 2.5
+        xs, ys = (_tile_centres(extent, side) for extent in (width, height))
+        found += [Region(np.array([x, y]), side) for y in ys for x in xs]
+    return found
+
+
+def padded_window(width: int, height: int) -> Region:
+    """The detector misses a face that fills its input."""
+    return Region(np.array([width - 1, height - 1]) / 2, 2.0 * max(width, height))
+
+
+def _tile_centres(extent: int, side: float) -> Array:
+    if extent <= side:
+        return np.array([extent / 2])
+    return np.linspace(side / 2, extent - side / 2, math.ceil((extent - side) / (0.85 * side)) + 1)
+
+
+class Detector:
+    def __init__(self) -> None:
+        self._network = Network(FACE_NETWORKS / "detector.onnx")
+
+    def __call__(self, image: Array, window: Region) -> list[Detection]:
+        """The surest first."""
+        offsets, logits = (output[0] for output in self._network(window.tensor(image, -1, cv2.BORDER_CONSTANT)))
+        cells = np.flatnonzero(logits > math.log(LOWEST_SCORE / (1 - LOWEST_SCORE)))
+        scores = 1 / (1 + np.exp(-logits[cells, 0]))
+        anchors = (np.column_stack([cells % GRID, cells // GRID]) + 0.5) * (INPUT_PX / GRID)
+        pairs = offsets[cells].reshape(-1, 8, 2)  # centre, size, two eyes, and four more key points
+        points = window.to_picture(pairs[:, [0, 2, 3]] + anchors[:, None])
+        sizes = pairs[:, 1].max(1) * (window.side / INPUT_PX)
+
+        # Neighbouring cells see the same face; their weighted mean is steadier than the best of them.
+        detections, left = [], np.ones(len(cells), bool)
+        for best in np.argsort(-scores):
+            if left[best] and sizes[best] > 0:
+                same = left & (abs(points[:, 0] - points[best, 0]).max(1) < sizes[best] / 2)
+                mean = np.average(points[same], 0, scores[same])
+                size = float(np.average(sizes[same], 0, scores[same]))
+                detections.append(Detection(float(scores[best]), mean[0], size, mean[1:]))
+                left &= ~same
+        return detections

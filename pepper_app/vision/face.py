@@ -1,0 +1,58 @@
+"""What is known about one face in one frame."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pepper_app.geometry import Array, Intrinsics, direction, length
+from pepper_app.vision import outputs
+from pepper_app.vision.gaze import Reading
+
+FACE_SIZE = 0.15
+EYE_CONTACT_THRESHOLD = 0.5
+
+
+@dataclass(frozen=True)
+class Face:
+    """Vectors are in the camera frame: x right, y down, z forward."""
+
+    track: int  # anonymous; the same for as long as the face is followed
+    box: Array  # x, y, width and height, in pixels
+    eyes_m: Array  # the point between the eyes
+    gaze: Array  # a unit vector
+    gaze_sigma: Array  # the standard deviations of its yaw and pitch, in radians
+    facing: Array  # the way the head points, a unit vector
+    roll: float  # of the eye line, clockwise in the picture
+    eye_contact: float  # a probability
+    eyes_closed: bool
+
+    @classmethod
+    def of(cls, track: int, reading: Reading, camera: Intrinsics) -> Self:
+        answer, centred = reading.answer, reading.centred
+        gaze, facing = (
+            direction(*answer[part]) @ reading.view.view_from_camera for part in (outputs.GAZE, outputs.HEAD)
+        )
+        right, down, _ = centred.view_from_camera
+        middle = centred.eyes + 0.028 * down - 0.015 * facing
+        side = camera.fx * FACE_SIZE / length(centred.eyes)
+        return cls(
+            track=track,
+            box=np.array([*(camera.project(middle) - side / 2), side, side]),
+            eyes_m=centred.eyes * math.exp(answer[outputs.LOG_SIZE]),
+            gaze=gaze,
+            gaze_sigma=np.exp(answer[outputs.LOG_SIGMA]),
+            facing=facing,
+            roll=math.atan2(right[1], right[0]),
+            eye_contact=0.5 + 0.5 * math.tanh(answer[outputs.EYE_CONTACT] / 2),
+            eyes_closed=bool(answer[outputs.EYES_CLOSED] > 0),
+        )
+
+    @property
+    def centre(self) -> Array:
+        return self.box[:2] + self.box[2:] / 2
+
+    @property
+    def makes_eye_contact(self) -> bool:
+        return self.eye_contact >= EYE_CONTACT_THRESHOLD

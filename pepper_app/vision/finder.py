@@ -1,0 +1,76 @@
+"""Finds the faces in one picture: detector, then mesh, then our own network."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from pepper_app.geometry import Array, Intrinsics, length
+from pepper_app.vision.detector import Detection, Detector, padded_window, windows
+from pepper_app.vision.face import Face
+from pepper_app.vision.gaze import GazeReader, Reading
+from pepper_app.vision.manifest import GazeModel
+from pepper_app.vision.mesh import FaceMesh
+from pepper_app.vision.region import Region
+
+SURE_DETECTION = 0.5
+SAME_FACE = 0.08  # metres across the line of sight
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: Array  # BGR
+    camera: Intrinsics
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.image.shape[1], self.image.shape[0]
+
+    def shows(self, point: Array) -> bool:
+        if point[2] < 0.02:
+            return False
+        x, y = self.camera.project(point)
+        return 0 <= x < self.size[0] and 0 <= y < self.size[1]
+
+
+class FaceFinder:
+    def __init__(self, models: Path | None = None) -> None:
+        self.reader, self.detect, self._mesh = GazeReader(GazeModel.load(models)), Detector(), FaceMesh()
+
+    def find(self, picture: Picture) -> list[Face]:
+        """Every face, the largest first. Nothing carries over from one call to the next."""
+        readings: list[Reading] = []
+
+        def search(window: Region) -> None:
+            for detection in self.detect(picture.image, window):
+                known = any(covers(detection, reading.view.eyes, picture.camera) for reading in readings)
+                reading = None if known else self.acquire(picture, detection.region, detection.score > SURE_DETECTION)
+                if reading and not any(same_face(reading, other) for other in readings):
+                    readings.append(reading)
+
+        for window in windows(*picture.size):
+            search(window)
+        if not readings:
+            search(padded_window(*picture.size))
+        readings.sort(key=lambda reading: length(reading.centred.eyes))
+        return [Face.of(index, reading, picture.camera) for index, reading in enumerate(readings)]
+
+    def acquire(self, picture: Picture, region: Region, detected: bool) -> Reading | None:
+        """Two of the three networks must agree on a face: the mesh alone gives up on masked, bowed heads."""
+        landmarks = self._mesh(picture.image, region)
+        if not (detected or landmarks.is_face):
+            return None
+        view = landmarks.view(picture.camera)
+        reading = self.reader.settle(picture.image, picture.camera, view, tolerance=0.3)
+        if reading.is_face and reading.centred.eyes[2] > 0:
+            return reading
+        return self.reader.read(picture.image, picture.camera, view) if detected and landmarks.is_face else None
+
+
+def covers(detection: Detection, eyes: Array, camera: Intrinsics) -> bool:
+    return bool(abs(camera.project(eyes) - detection.centre).max() < detection.size / 2)
+
+
+def same_face(a: Reading, b: Reading) -> bool:
+    near, far = sorted((a.view.eyes, b.view.eyes), key=length)
+    return length(near - far * (np.dot(near, far) / np.dot(far, far))) < SAME_FACE

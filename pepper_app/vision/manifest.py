@@ -1,0 +1,44 @@
+"""A folder of models, and the manifest that describes it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Self
+
+from pepper_app.errors import UserError
+from pepper_app.vision.outputs import OUTPUTS
+
+SHIPPED = Path(str(files("pepper_app.models")))
+FACE_NETWORKS = SHIPPED / "faces"
+FORMAT = 1
+
+
+def checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@dataclass(frozen=True)
+class GazeModel:
+    path: Path
+    sigma_scale: float
+    eye_contact_scale: float
+    eye_contact_bias: float
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> Self:
+        folder = folder or SHIPPED
+        source = folder / "manifest.json"
+        if not source.is_file():
+            raise UserError(f"{folder} has no manifest.json. Give --models a folder that `pepper-app train` wrote.")
+        try:
+            manifest = json.loads(source.read_bytes())
+            if manifest["format"] != FORMAT or manifest["outputs"] != list(OUTPUTS):
+                raise UserError(f"{source} is for another version of pepper-app. Upgrade, or train the models again.")
+            path = folder / manifest["model"]
+            if not path.is_file() or checksum(path) != manifest["sha256"][path.name]:
+                raise UserError(f"{path} is missing or does not match its checksum. Copy the models again.")
+            return cls(path, **{name: float(value) for name, value in manifest["calibration"].items()})
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise UserError(f"{source} is damaged ({error!r}). Copy the models again.") from error

@@ -1,0 +1,37 @@
+"""MediaPipe's face mesh."""
+
+from dataclasses import dataclass
+
+import cv2
+
+from pepper_app.geometry import EYE_SPAN, Array, Intrinsics, length
+from pepper_app.vision.crop import View
+from pepper_app.vision.engine import Network
+from pepper_app.vision.manifest import FACE_NETWORKS
+from pepper_app.vision.region import INPUT_PX, Region
+
+EYE_CORNERS = [33, 133, 362, 263]  # from the picture's left
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    pixels: Array  # 468 of x and y
+    depths: Array  # away from the camera, on the scale of pixels
+    is_face: bool
+
+    def view(self, camera: Intrinsics) -> View:
+        """Places the eyes in space, taking their outer corners to be EYE_SPAN apart."""
+        rays, depths = camera.rays(self.pixels[EYE_CORNERS]), self.depths[EYE_CORNERS]
+        corners = rays * (1 + (depths - depths.mean()) / camera.fx * rays[:, 2])[:, None]
+        corners *= EYE_SPAN / length(corners[3] - corners[0])
+        return View.of(corners.mean(0), corners[2:].sum(0) - corners[:2].sum(0))
+
+
+class FaceMesh:
+    def __init__(self) -> None:
+        self._network = Network(FACE_NETWORKS / "mesh.onnx")
+
+    def __call__(self, image: Array, region: Region) -> Landmarks:
+        coordinates, logit = self._network(region.tensor(image, 0, cv2.BORDER_REPLICATE))
+        points = coordinates.reshape(-1, 3)
+        return Landmarks(region.to_picture(points[:, :2]), points[:, 2] * (region.side / INPUT_PX), logit.item() > 0)

@@ -1,0 +1,145 @@
+"""Follows faces from frame to frame.
+
+Our own network re-centres each face on every frame. The detector only looks for newcomers, a few times a second, and
+the mesh only runs to take up a face or to recover one.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from pepper_app.geometry import IDENTITY, Transform, angle_between, length, unit
+from pepper_app.vision.crop import View
+from pepper_app.vision.detector import Detection, padded_window, windows
+from pepper_app.vision.face import FACE_SIZE, Face
+from pepper_app.vision.finder import SURE_DETECTION, FaceFinder, Picture, covers, same_face
+from pepper_app.vision.gaze import Reading
+from pepper_app.vision.region import Region
+
+SWEEP_PERIOD = 0.4  # every part of the picture is searched this often
+PADDED_EVERY = 3  # sweeps, while nobody is in view
+UNCONFIRMED_FOR = 2.0  # then the mesh must vouch for a face that the detector does not see
+MISSING_FOR = 1.0
+RECOVERED_FOR = 0.35
+OUT_OF_VIEW_FOR = 15.0
+SAME_PERSON = 0.3  # metres across the line of sight
+STILL_GAZE = math.radians(4)
+STEADYING = 0.1  # seconds
+
+
+@dataclass
+class Track:
+    id: int
+    view: View  # in the world frame, so that it holds while the camera turns
+    seen: float
+    confirmed: float
+    expected: float  # when it was last seen, or last had an excuse not to be
+    face: Face | None = None
+
+
+class FaceTracker:
+    def __init__(self, finder: FaceFinder) -> None:
+        self._finder = finder
+        self._tracks: list[Track] = []
+        self._ids = count()
+        self._t = self._sweep_started = -math.inf
+        self._sweeps = self._searched = 0
+
+    def update(self, picture: Picture, t: float, world_from_camera: Transform = IDENTITY) -> list[Face]:
+        """The faces in this frame, the largest first."""
+        camera_from_world = world_from_camera.inverse()
+        readings: dict[int, Reading] = {}
+        for track in self._tracks:
+            view = track.view.moved(camera_from_world)
+            if not picture.shows(view.eyes):
+                track.expected = t
+            elif (reading := self._follow(track, view, picture, t)) and self._is_new(reading, readings):
+                readings[track.id] = reading
+
+        for window in self._windows_due(picture, t, empty=not readings):
+            for detection in self._finder.detect(picture.image, window):
+                self._take_up(detection, picture, t, readings, world_from_camera)
+
+        for track in self._tracks:
+            if reading := readings.get(track.id):
+                face = Face.of(track.id, reading, picture.camera)
+                track.face = _steadied(face, track.face, t - track.seen)
+                track.view, track.seen, track.expected = reading.centred.moved(world_from_camera), t, t
+        self._tracks = [k for k in self._tracks if t - k.expected < MISSING_FOR and t - k.seen < OUT_OF_VIEW_FOR]
+        self._t = t
+        faces = [track.face for track in self._tracks if track.face and track.seen == t]
+        return sorted(faces, key=lambda face: -face.box[2])
+
+    def _follow(self, track: Track, view: View, picture: Picture, t: float) -> Reading | None:
+        if self._t - track.expected > RECOVERED_FOR and track.seen != self._t:
+            return None  # left to the detector
+        reading = self._finder.reader.settle(picture.image, picture.camera, view)
+        held = reading.is_face and reading.off_centre < 2
+        if held and t - track.confirmed < UNCONFIRMED_FOR:
+            return reading
+        view = reading.centred if held else view
+        right, down, _ = view.view_from_camera
+        size = 1.15 * picture.camera.fx * FACE_SIZE / length(view.eyes)
+        recovered = self._finder.acquire(
+            picture, Region.around_face(picture.camera.project(view.eyes + 0.02 * down), size, right), False
+        )
+        if recovered:
+            track.confirmed = t
+        return recovered
+
+    @staticmethod
+    def _is_new(reading: Reading, readings: dict[int, Reading]) -> bool:
+        return not any(same_face(reading, other) for other in readings.values())
+
+    def _windows_due(self, picture: Picture, t: float, empty: bool) -> list[Region]:
+        """A large picture's tiles are spread over the sweep, so that no one frame pays for them all."""
+        first = self._t == -math.inf
+        if t - self._sweep_started >= SWEEP_PERIOD - 1e-3:
+            sweep = windows(*picture.size)
+            overdue = [] if first else sweep[self._searched :]
+            self._sweep_started, self._sweeps, self._searched = t, self._sweeps + 1, len(sweep) if first else 1
+            padded = [padded_window(*picture.size)] if empty and self._sweeps % PADDED_EVERY == 1 else []
+            return sweep[: self._searched] + overdue + padded
+        sweep, start = windows(*picture.size), self._searched
+        self._searched = max(start, math.ceil(len(sweep) * (t - self._sweep_started) / SWEEP_PERIOD))
+        return sweep[start : self._searched]
+
+    def _take_up(
+        self,
+        detection: Detection,
+        picture: Picture,
+        t: float,
+        readings: dict[int, Reading],
+        world_from_camera: Transform,
+    ) -> None:
+        for track in self._tracks:
+            if track.id in readings and covers(detection, readings[track.id].view.eyes, picture.camera):
+                track.confirmed = t
+                return
+        reading = self._finder.acquire(picture, detection.region, detection.score > SURE_DETECTION)
+        if reading is None or not self._is_new(reading, readings):
+            return
+        view = reading.centred.moved(world_from_camera)
+
+        def gap(track: Track) -> float:
+            # Distance is the least certain part of a face's place.
+            offset = view.view_from_camera @ (track.view.eyes - view.eyes)
+            return length(offset * [1, 1, 0.5])
+
+        known = min((track for track in self._tracks if track.id not in readings), key=gap, default=None)
+        if known is None or gap(known) > SAME_PERSON:
+            known = Track(next(self._ids), view, t, t, t)
+            self._tracks.append(known)
+        known.confirmed = t
+        readings[known.id] = reading
+
+
+def _steadied(face: Face, before: Face | None, elapsed: float) -> Face:
+    """Smooths the noise on a still gaze, and lets a real movement through at once."""
+    if before is None:
+        return face
+    moved = float(angle_between(face.gaze, before.gaze)) / STILL_GAZE
+    kept = math.exp(-elapsed / STEADYING - moved**2)
+    return replace(face, gaze=unit(np.add(face.gaze * (1 - kept), before.gaze * kept)))
