@@ -1,0 +1,1 @@
+"""What stays on the workstation: the simulator, the demo, the renderer, training and benchmarks."""

@@ -1,0 +1,1 @@
+"""`pepper-app bench`: speed and memory."""

@@ -1,0 +1,72 @@
+"""Adds the workstation's subcommands to `pepper-app`."""
+
+from pathlib import Path
+from typing import Any
+
+from pepper_app.options import Parser, add_command, number, numbers
+
+
+def add_commands(commands: Any) -> None:
+    demo = add_command(
+        commands, "demo", "pepper_tools.demo.main:demo", "A simulated Pepper, the application and a live page"
+    )
+    demo.add_argument("--headless", action="store_true", help="print events, and serve no page")
+    demo.add_argument("--seconds", type=number(float, 0), metavar="N", help="stop after N seconds of the robot's time")
+    person = demo.add_mutually_exclusive_group()
+    person.add_argument("--camera", type=number(int, 0, 99), metavar="N", help="put webcam N in front of the robot")
+    person.add_argument("--video", type=Path, metavar="FILE", help="put a video in front of the robot")
+    demo.add_argument("--port", type=number(int, 0, 65535), default=0, help="the page's port (default: any free one)")
+    demo.add_argument("--no-browser", action="store_true", help="print the page's address without opening it")
+    _add_scene(demo)
+
+    sim = add_command(
+        commands, "sim", "pepper_tools.sim.host:host", "The simulated Pepper alone", json=False, models=False
+    )
+    sim.add_argument("--listen", default="tcp://127.0.0.1:9559", metavar="URL", help="default: %(default)s")
+    sim.add_argument("--naoqi", choices=["2.5", "2.9"], default="2.5", help="which services it has (2.5)")
+    _add_scene(sim)
+
+    trials = add_command(
+        commands, "trials", "pepper_tools.sim.score:trials", "Closed-loop joint attention in simulation"
+    )
+    trials.add_argument("--site", action="append", metavar="FILE", help="may repeat (default: table, study and store)")
+    trials.add_argument("--count", type=number(int, 1, 10_000), default=60, help="looks at an object, per site (60)")
+    trials.add_argument("--no-target", type=number(int, 0, 10_000), default=50, help="trials with no such look (50)")
+    trials.add_argument("--fps", type=number(int, 3, 30), default=10, help="frames a second (10)")
+    error = "give each person a fixed gaze error with these standard deviations, in degrees"
+    trials.add_argument("--person-error", type=numbers(2, 0, 30), default=[0, 0], metavar="YAW,PITCH", help=error)
+    _add_seed(trials)
+
+    bench = add_command(commands, "bench", "pepper_tools.bench.main:bench", "Measure speed and memory")
+    bench.add_argument(
+        "videos", nargs="*", type=Path, metavar="VIDEO", help="time these too, beside the simulated ones"
+    )
+    bench.add_argument("--peer-python", type=Path, metavar="PYTHON", help="an interpreter with mediapipe and openvino")
+    bench.add_argument("--peer-models", type=Path, metavar="DIR", help="the folder of Intel's two networks")
+    bench.add_argument("--l2cs", action="store_true", help="time L2CS's ResNet-50 too (needs the train extra)")
+
+    evaluate = add_command(
+        commands, "evaluate", "pepper_tools.evaluate.main:evaluate", "Score the models on labelled people"
+    )
+    evaluate.add_argument("dataset", metavar="DATASET", help="a dataset's folder, or `rendered` for held-out renders")
+    evaluate.add_argument("--half", choices=["first", "second"], help="only every other person, by sorted name")
+
+    train = add_command(
+        commands, "train", "pepper_tools.train.main:train", "Render people and train the models", models=False
+    )
+    train.add_argument("--out", type=Path, default=Path("runs/models"), metavar="DIR", help="default: %(default)s")
+    train.add_argument("--work", type=Path, default=Path("runs/work"), metavar="DIR", help="renders and checkpoints")
+    train.add_argument("--renders", type=number(int, 16), default=100_000, metavar="N", help="default: %(default)s")
+    train.add_argument("--steps", type=number(int, 1), default=20_000, metavar="N", help="default: %(default)s")
+    _add_seed(train)
+
+
+def _add_scene(parser: Parser) -> None:
+    parser.add_argument(
+        "--site", default="table", metavar="FILE", help="a site file, or table (default), study or store"
+    )
+    _add_seed(parser)
+
+
+def _add_seed(parser: Parser) -> None:
+    parser.add_argument("--seed", type=number(int, 0, 999_999), default=0, help="default: %(default)s")

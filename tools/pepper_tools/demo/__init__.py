@@ -1,0 +1,1 @@
+"""`pepper-app demo`: the simulator, the application and a live page."""

@@ -1,0 +1,49 @@
+import logging
+import math
+import sys
+import time
+import webbrowser
+from argparse import Namespace
+from contextlib import ExitStack, closing
+
+import numpy as np
+
+from pepper_app.options import print_event, print_json, stop_on_signals
+from pepper_app.site import load_site
+from pepper_app.vision.finder import FaceFinder
+from pepper_tools.demo.footage import Footage, looped, webcam
+from pepper_tools.demo.server import LivePage
+from pepper_tools.sim.director import Director
+from pepper_tools.sim.rig import Rig
+
+log = logging.getLogger(__name__)
+
+FPS = 15
+
+
+def demo(options: Namespace) -> None:
+    site, finder, rng = load_site(options.site), FaceFinder(options.models), np.random.default_rng(options.seed)
+    pictures = (
+        looped(options.video) if options.video else webcam(options.camera) if options.camera is not None else None
+    )
+    stop = stop_on_signals()
+    with ExitStack() as stack:
+        rig = stack.enter_context(Rig(site, finder, rng, FPS, print_json if options.json else print_event))
+        director = None if pictures else Director(rig.world, site, rng)
+        if pictures:
+            rig.world.scene.backdrop = Footage(pictures, rig.clock, site, finder)
+        page = None if options.headless else stack.enter_context(closing(LivePage(site, director, options.port)))
+        if page:
+            log.info("The demo is at %s (Ctrl-C stops it)", page.url)
+            if not options.no_browser and sys.stderr.isatty():
+                webbrowser.open(page.url)
+
+        # With nobody watching and an end in sight, there is no reason to wait for the wall clock.
+        paced = bool(page) or options.seconds is None or options.camera is not None
+        while not stop.is_set() and rig.clock.t < (math.inf if options.seconds is None else options.seconds):
+            started = time.monotonic()
+            step = rig.step()
+            if page:
+                page.show(step, rig.world.eye_colour)
+            if paced:
+                stop.wait(started + 1 / FPS - time.monotonic())

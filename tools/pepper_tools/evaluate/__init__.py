@@ -1,0 +1,1 @@
+"""`pepper-app evaluate`: how good the models are, one picture at a time."""

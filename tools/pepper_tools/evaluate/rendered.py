@@ -1,0 +1,65 @@
+"""Scores each kind of visitor, on rendered people whose heads no training set has."""
+
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from pepper_app.geometry import Array, Intrinsics, direction
+from pepper_app.vision import outputs
+from pepper_app.vision.gaze import GazeReader
+from pepper_app.vision.manifest import GazeModel
+from pepper_tools.evaluate.measures import gaze_error, gaze_measures
+from pepper_tools.parallel import on_every_core
+from pepper_tools.render.person import Person, Traits
+from pepper_tools.sim.visitor import HEADS_SEED, simulator_heads
+from pepper_tools.train.examples import photographed
+from pepper_tools.train.renders import FLAGS, RENDER, photograph
+
+BATCHES, PEOPLE, LOOKS = 20, 25, 6
+DISTANCES = ("0.5 to 1 m", "1 to 2 m", "2 to 3 m")
+TONES = ("light skin", "medium skin", "dark skin")
+
+
+def score_rendered(models: Path | None) -> dict[str, dict[str, float]]:
+    groups = defaultdict(list)
+    for batch in on_every_core(partial(_score_batch, models), range(BATCHES), "rendering"):
+        for names, error, sigma in batch:
+            for name in names:
+                groups[name].append((error, sigma))
+    return {
+        name: {"frames": len(scores), **gaze_measures(*np.transpose(scores, (1, 0, 2)))}
+        for name, scores in sorted(groups.items())
+    }
+
+
+def _score_batch(models: Path | None, number: int) -> list[tuple[list[str], Array, Array]]:
+    reader, rng = GazeReader(GazeModel.load(models)), np.random.default_rng([HEADS_SEED, number])
+    bank, lids = simulator_heads()
+    scores = []
+    for _ in range(PEOPLE):
+        person = Person(bank, lids, Traits.random(bank, rng), rng)
+        for render in np.array([photograph(person, rng) for _ in range(LOOKS)], RENDER):
+            span_px = Intrinsics.pepper().fx * render["span"] / render["distance"]
+            reading = reader.settle(*photographed(render, min(span_px, 92), rng))
+            gaze = direction(*reading.answer[outputs.GAZE]) @ reading.view.view_from_camera
+            sigma = np.exp(reading.answer[outputs.LOG_SIGMA])
+            scores.append((_groups(person, render), gaze_error(gaze, render["gaze"]), sigma))
+    return scores
+
+
+def _groups(person: Person, render: np.void) -> list[str]:
+    if render["closed"] > 0.7:
+        return ["eyes closed"]
+    traits, opening = person.traits, person.eyes.upper_rest - person.eyes.lower_rest
+    rarer = {
+        "children": traits.child,
+        "old people": traits.age > 0.85,
+        "narrow eyes": opening < 0.6,
+        "wide eyes": opening > 0.75,
+        "thick glasses": person.glasses and abs(person.glasses.magnification - 1) > 0.08,
+        **{flag.replace("_", " "): render[flag] for flag in FLAGS},
+    }
+    always = ["all", DISTANCES[min(int(render["distance"]), 2)], TONES[min(int(traits.darkness * 3), 2)]]
+    return always + [name for name, applies in rarer.items() if applies]

@@ -1,0 +1,1 @@
+"""A simulated Pepper in a rendered room. The application sees it only through NAOqi's services."""

@@ -1,0 +1,125 @@
+"""What the head's camera sees."""
+
+import math
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from pepper_app.body import HEAD_FROM_CAMERA
+from pepper_app.geometry import Array, Intrinsics, Transform
+from pepper_app.site import Site
+from pepper_tools.render.light import SKY, Lighting
+from pepper_tools.render.mesh import Mesh
+from pepper_tools.render.portrait import Portrait
+from pepper_tools.render.raster import interpolate, rasterise, vertex_normals
+from pepper_tools.sim import furniture
+from pepper_tools.sim.visitor import Visitor
+
+WIDTH, HEIGHT = 640, 480
+CAMERA = Intrinsics.pepper()
+GAMMA = 2.2
+NEAREST = 0.08
+HEAD_RADIUS = 0.17
+HEAD_PX_PER_METRE = 850  # heads are drawn at least this fine, and averaged down
+EXPOSURE_TIME = 1 / 60
+_LINEAR = (np.arange(256, dtype=np.float32) / 255) ** np.float32(GAMMA)
+
+
+class Backdrop(Protocol):
+    def draw(self, image: Array, depths: Array, camera_from_robot: Transform) -> None: ...
+
+
+class Scene:
+    def __init__(self, site: Site, rng: np.random.Generator) -> None:
+        self.visitors: list[Visitor] = []
+        self.backdrop: Backdrop | None = None
+        self._rng, self._room = rng, furniture.room(site, rng)
+        lighting = Lighting.random(rng, hard=rng.random() < 0.15)
+        on_a_face = np.maximum(0.1 - SKY[:, 2], 0) @ lighting.radiance(SKY) / 11 + lighting.lamp_power * max(
+            -lighting.lamp[2], 0
+        )
+        self._exposure = float(rng.uniform(0.55, 1) / on_a_face)
+        self._lighting = lighting.turned(HEAD_FROM_CAMERA.rotation)
+        self._softness = rng.uniform(0.4, 0.7)
+        self._noise = rng.normal(0, rng.uniform(1, 3), (HEIGHT + 64, WIDTH + 64, 3)).round().astype(np.int8)
+        self._still: tuple[Array, Array, Array] | None = None
+
+    def photograph(self, t: float, robot_from_camera: Transform, turning: Array) -> Array:
+        """BGR. `turning` is the head's speed in yaw and pitch."""
+        camera_from_robot = robot_from_camera.inverse()
+        image, depths = self._empty_room(camera_from_robot)
+        if self.backdrop:
+            self.backdrop.draw(image, depths, camera_from_robot)
+        for visitor in sorted(self.visitors, key=lambda visitor: -visitor.pose(t).robot_from_body.translation[0]):
+            self._draw_visitor(visitor, t, image, depths, camera_from_robot)
+
+        smear = np.maximum(abs(turning) * EXPOSURE_TIME * CAMERA.fx, 1).round().astype(int)
+        image = cv2.GaussianBlur(cv2.blur(image, smear.tolist()), (3, 3), self._softness)
+        top, left = self._rng.integers(64, size=2)
+        return cv2.add(image, self._noise[top : top + HEIGHT, left : left + WIDTH], dtype=cv2.CV_8U)
+
+    def _empty_room(self, camera_from_robot: Transform) -> tuple[Array, Array]:
+        if self._still is None or not np.allclose(self._still[0], camera_from_robot.rotation, atol=1e-5):
+            image, depths = np.full((HEIGHT, WIDTH, 3), 110, np.uint8), np.full((HEIGHT, WIDTH), 99, np.float32)
+            _draw_plain(self._room, image, depths, camera_from_robot)
+            self._still = camera_from_robot.rotation, image, depths
+        return self._still[1].copy(), self._still[2].copy()
+
+    def _draw_visitor(
+        self, visitor: Visitor, t: float, image: Array, depths: Array, camera_from_robot: Transform
+    ) -> None:
+        pose = visitor.pose(t)
+        camera_from_head = camera_from_robot @ pose.robot_from_head
+        centre = camera_from_head(np.array([0, 0.025, 0.06]))
+        window = (
+            _window(CAMERA.project(centre), HEAD_RADIUS * CAMERA.fx * np.linalg.norm(centre) / centre[2] ** 2)
+            if centre[2] > 0.3
+            else None
+        )
+        if window:
+            zoom = max(math.ceil(HEAD_PX_PER_METRE * centre[2] / CAMERA.fx), 1)
+            height, width = depths[window].shape
+            size, camera = (width * zoom, height * zoom), CAMERA.window(window[1].start, window[0].start, zoom)
+            behind = cv2.resize(
+                cv2.LUT(image[window][..., ::-1], _LINEAR / self._exposure), size, interpolation=cv2.INTER_NEAREST
+            )
+            portrait = Portrait(
+                visitor.person, camera_from_head, self._lighting.turned(camera_from_robot.rotation), camera, size
+            )
+            head, head_depths = portrait.draw(pose.look, behind)
+            head = cv2.resize(head, (width, height), interpolation=cv2.INTER_AREA)[..., ::-1] * self._exposure
+            nearer = (depths[window] > centre[2] - 0.1).view(np.uint8)
+            image[window] = cv2.copyTo(
+                cv2.convertScaleAbs(cv2.pow(np.maximum(head, 1e-6), 1 / GAMMA), alpha=255), nearer, image[window].copy()
+            )
+            depths[window] = np.minimum(depths[window], head_depths[zoom // 2 :: zoom, zoom // 2 :: zoom])
+        _draw_plain(furniture.body(pose.robot_from_body, visitor.clothes), image, depths, camera_from_robot)
+
+
+def _window(centre: Array, reach: Array | float) -> tuple[slice, slice] | None:
+    (left, top), (right, bottom) = np.clip([centre - reach, centre + reach + 1], 0, [WIDTH, HEIGHT]).astype(int)
+    return np.s_[top:bottom, left:right] if left < right and top < bottom else None
+
+
+def _draw_plain(mesh: Mesh, image: Array, depths: Array, camera_from_robot: Transform) -> None:
+    """With simple shading and no shadows."""
+    seen = camera_from_robot(mesh.vertices)
+    triangles = mesh.triangles[(seen[mesh.triangles, 2] > NEAREST).all(1)]
+    if not len(triangles):
+        return
+    seen[:, 2] = np.maximum(seen[:, 2], NEAREST)
+    pixels = CAMERA.project(seen)
+    low, high = pixels[triangles].min((0, 1)), pixels[triangles].max((0, 1))
+    window = _window((low + high) / 2, (high - low) / 2)
+    if window is None:
+        return
+    # Inverse depth is linear across the picture, which matters for shapes this large.
+    points = np.c_[pixels - (window[1].start, window[0].start), -1 / seen[:, 2]].astype(np.float32)
+    nearest, inverse_depths = rasterise(points, triangles, *depths[window].shape[::-1])
+    light = 0.5 + 0.5 * abs(vertex_normals(mesh.vertices, mesh.triangles) @ [0.45, 0.45, 0.77])
+    colours = (255 * (mesh.colours[:, ::-1] * light[:, None]) ** (1 / GAMMA)).astype(np.float32)
+    shows = inverse_depths < -1 / depths[window]
+    drawn = cv2.convertScaleAbs(interpolate(points, triangles, nearest, colours))
+    image[window] = cv2.copyTo(drawn, shows.view(np.uint8), image[window].copy())
+    np.divide(-1, inverse_depths, out=depths[window], where=shows)

@@ -1,0 +1,232 @@
+"""NAOqi's services, with the names, limits and quirks of the real ones."""
+
+import threading
+from dataclasses import astuple
+from typing import Any
+
+import cv2
+import numpy as np
+
+from pepper_app.robot.link import TIMEOUT, MissingService, RobotError
+from pepper_tools.sim.neck import STANDING, TICK
+from pepper_tools.sim.world import WHITE, World
+
+VERSIONS = {"2.5": "2.5.10.7", "2.9": "2.9.5.172"}
+HEAD = ["HeadYaw", "HeadPitch"]
+JOINTS = [*HEAD, "HipRoll", "HipPitch", "KneePitch"]
+
+
+class Service:
+    # qi runs one call at a time on a service otherwise, and `stopAll` could not interrupt `say`.
+    __qi_threading__ = "multi"
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+
+class ALVideoDevice(Service):
+    MOST_HANDLES = 6
+    SIZES = ((160, 120), (320, 240), (640, 480))
+    CONVERSIONS = (
+        (0, cv2.COLOR_BGR2GRAY),
+        (9, cv2.COLOR_BGR2YUV_YUY2),
+        (11, cv2.COLOR_BGR2RGB),
+        (13, cv2.COLOR_RGBA2RGB),
+    )
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self._handles: dict[str, tuple[tuple[int, int], int, int]] = {}
+        self._latest: tuple[float, np.ndarray] | None = None
+        self._rng = np.random.default_rng(0)
+
+    def subscribeCamera(self, name: str, camera: int, resolution: int, colour_space: int, fps: int) -> str:
+        candidates = [name] + [f"{name}_{repeat}" for repeat in range(1, self.MOST_HANDLES)]
+        handle = next((candidate for candidate in candidates if candidate not in self._handles), "")
+        if not handle or camera != 0 or colour_space not in dict(self.CONVERSIONS):
+            return ""
+        # A size that the camera lacks is replaced without a word.
+        self._handles[handle] = self.SIZES[min(resolution, 2)], colour_space, min(max(fps, 1), 30)
+        return handle
+
+    def unsubscribe(self, handle: str) -> bool:
+        return self._handles.pop(handle, None) is not None
+
+    def getSubscribers(self) -> list[str]:
+        return list(self._handles)
+
+    def releaseImage(self, handle: str) -> bool:
+        return handle in self._handles
+
+    def getImageRemote(self, handle: str) -> tuple | None:
+        if handle not in self._handles or self._rng.random() < self._world.dropped_frames:
+            return None
+        size, colour_space, fps = self._handles[handle]
+        stamp = int(self._world.clock() * fps + 1e-6) / fps
+        if self._latest is None or stamp > self._latest[0]:
+            self._latest = stamp, self._world.photograph()
+        stamp, image = self._latest
+        pixels = cv2.cvtColor(
+            cv2.resize(image, size, interpolation=cv2.INTER_NEAREST), dict(self.CONVERSIONS)[colour_space]
+        )
+        layers, view = pixels.size // (size[0] * size[1]), (0.491, 0.381, -0.491, -0.381)
+        return *size, layers, colour_space, int(stamp), int(stamp % 1 * 1e6), bytearray(pixels.data), 0, *view
+
+    # Undeclared, qi would send the pixels as text.
+    getImageRemote.__qi_return_signature__ = "+(iiiiiiriffff)"  # type: ignore[attr-defined]
+
+
+class ALMotion(Service):
+    def setAngles(self, names: str | list[str], angles: float | list[float], fraction: float) -> None:
+        neck = self._world.neck
+        target = dict(zip(HEAD, neck.target, strict=True)) | dict(
+            zip(_named(names, HEAD), np.atleast_1d(angles), strict=True)
+        )
+        neck.command(np.array(list(target.values())), fraction)
+
+    def angleInterpolationWithSpeed(self, names: str | list[str], angles: float | list[float], fraction: float) -> None:
+        self.setAngles(names, angles, fraction)
+        for _ in range(200):
+            if abs(self._world.neck.angles() - self._world.neck.target).max() > 0.005:
+                self._world.clock.sleep(TICK)
+
+    def getAngles(self, names: str | list[str], measured: bool) -> list[float]:
+        angles = dict(zip(JOINTS, astuple(self._world.joints()), strict=True))
+        if not measured:
+            angles |= dict(zip(HEAD, self._world.neck.target.tolist(), strict=True))
+        return [float(angles[name]) for name in _named(names, JOINTS)]
+
+    def setStiffnesses(self, names: str | list[str], values: float | list[float]) -> None:
+        _named(names, HEAD)
+        self._world.neck.stiffness = float(np.min(values))
+
+    def getStiffnesses(self, names: str | list[str]) -> list[float]:
+        return [float(self._world.neck.stiffness) for _ in _named(names, HEAD)]
+
+    def robotIsWakeUp(self) -> bool:
+        return self._world.awake
+
+    def wakeUp(self) -> None:
+        self._world.awake, self._world.neck.stiffness = True, 1
+        self.angleInterpolationWithSpeed(HEAD, list(STANDING), 0.1)
+
+    def rest(self) -> None:
+        self._world.awake = False
+        self._world.neck.slump()
+
+
+def _named(names: str | list[str], known: list[str]) -> list[str]:
+    joints = HEAD if names == "Head" else [names] if isinstance(names, str) else names
+    if unknown := set(joints) - set(known):
+        raise RuntimeError(f"The simulator cannot do that with {sorted(unknown)}")
+    return joints
+
+
+class ALBasicAwareness(Service):
+    def pauseAwareness(self) -> None:
+        self._set(self._world.awareness_enabled, paused=True)
+
+    def resumeAwareness(self) -> None:
+        self._set(self._world.awareness_enabled, paused=False)
+
+    def setEnabled(self, enabled: bool) -> None:
+        self._set(enabled, paused=enabled and self._world.awareness_paused)
+
+    def isAwarenessPaused(self) -> bool:
+        return self._world.awareness_paused
+
+    def isEnabled(self) -> bool:
+        return self._world.awareness_enabled
+
+    def _set(self, enabled: bool, paused: bool) -> None:
+        self._world.joints()  # the head moves under the old setting up to now
+        self._world.awareness_enabled, self._world.awareness_paused = enabled, paused
+
+
+class ALAutonomousLife(Service):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self._state = "solitary"
+        self._disabled: set[str] = set()
+
+    def getState(self) -> str:
+        return self._state
+
+    def setState(self, state: str) -> None:
+        """Every change of state resets the abilities and the eyes."""
+        self._state, self._disabled, self._world.eye_colour = state, set(), WHITE
+        ALBasicAwareness(self._world)._set(state != "disabled", paused=False)
+        if state == "disabled":
+            ALMotion(self._world).rest()
+
+    def getAutonomousAbilityEnabled(self, name: str) -> bool:
+        return name not in self._disabled
+
+    def setAutonomousAbilityEnabled(self, name: str, enabled: bool) -> None:
+        self._disabled = self._disabled - {name} if enabled else self._disabled | {name}
+
+
+class ALTracker(Service):
+    def lookAt(self, point: list[float], frame: int, fraction: float, whole_body: bool) -> None:
+        if frame != 2:
+            raise RuntimeError("The simulator knows only the robot frame, 2")
+        ALMotion(self._world).angleInterpolationWithSpeed(
+            HEAD, list(self._world.joints().aim(np.array(point))), fraction
+        )
+
+
+class ALLeds(Service):
+    def fadeRGB(self, group: str, colour: int, seconds: float) -> None:
+        self._world.clock.sleep(seconds)
+        if group in ("FaceLeds", "AllLeds"):
+            self._world.eye_colour = colour
+
+    def reset(self, group: str) -> None:
+        self.fadeRGB(group, WHITE, 0)
+
+
+class ALTextToSpeech(Service):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self._stopped = threading.Event()
+
+    def say(self, text: str) -> None:
+        self._world.spoken.append(text)
+        self._stopped.clear()
+        for _ in range(10 + len(text)):
+            if not self._stopped.is_set():
+                self._world.clock.sleep(0.07)
+
+    def stopAll(self) -> None:
+        self._stopped.set()
+
+
+class ALSystem(Service):
+    def __init__(self, world: World, version: str) -> None:
+        super().__init__(world)
+        self._version = version
+
+    def systemVersion(self) -> str:
+        return VERSIONS[self._version]
+
+
+def naoqi(world: World, version: str = "2.5") -> dict[str, Service]:
+    kinds = [ALVideoDevice, ALMotion, ALBasicAwareness, ALLeds, ALTextToSpeech]
+    if version == "2.5":
+        kinds += [ALTracker, ALAutonomousLife]
+    return {kind.__name__: kind(world) for kind in kinds} | {"ALSystem": ALSystem(world, version)}
+
+
+class DirectLink:
+    """Calls the services in this process, with no `qi`."""
+
+    def __init__(self, services: dict[str, Service]) -> None:
+        self.services = services
+
+    def call(self, service: str, method: str, *arguments: Any, timeout: float = TIMEOUT) -> Any:
+        if service not in self.services:
+            raise MissingService(f"Cannot find service '{service}' in index")
+        try:
+            return getattr(self.services[service], method)(*arguments)
+        except RuntimeError as error:
+            raise RobotError(f"{service}.{method}: {error}") from error

@@ -1,0 +1,71 @@
+"""The simulated robot's state, and the room around it."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from pepper_app.body import Joints
+from pepper_app.geometry import Array
+from pepper_app.site import Site
+from pepper_tools.sim.neck import TICK, Neck
+from pepper_tools.sim.scene import Scene
+
+LATENCY = 0.06  # from the light to the frame
+STANDING_HIP_PITCH = -0.026
+WHITE = 0xFFFFFF
+
+
+class SteppedClock:
+    """Time that passes only when told to, so that a run is the same on any machine."""
+
+    def __init__(self) -> None:
+        self.t = 0.0
+
+    def __call__(self) -> float:
+        return self.t
+
+    def sleep(self, seconds: float) -> None:
+        """Blocking calls return at once."""
+
+
+class WallClock:
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+
+    def __call__(self) -> float:
+        return time.monotonic() - self._started
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+
+class World:
+    def __init__(self, site: Site, rng: np.random.Generator, clock: SteppedClock | WallClock) -> None:
+        self.clock, self.scene = clock, Scene(site, rng)
+        self.awake, self.awareness_enabled, self.awareness_paused = True, True, False
+        self.eye_colour = WHITE
+        self.spoken: deque[str] = deque(maxlen=100)
+        self.dropped_frames = 0.02  # the share of requests that get None
+        self.direct: Callable[[float], None] = lambda t: None  # moves the visitors before each frame
+        self._neck = Neck()
+        self._motors, self._shutter = threading.RLock(), threading.Lock()
+
+    @property
+    def neck(self) -> Neck:
+        with self._motors:
+            self._neck.advance(self.clock(), wander=self.awareness_enabled and not self.awareness_paused)
+        return self._neck
+
+    def joints(self, ago: float = 0) -> Joints:
+        yaw, pitch = self.neck.angles(ago).tolist()
+        return Joints(yaw, pitch, hip_pitch=STANDING_HIP_PITCH)
+
+    def photograph(self) -> Array:
+        with self._shutter:
+            t = self.clock()
+            turning = (self.neck.angles(LATENCY) - self.neck.angles(LATENCY + TICK)) / TICK
+            self.direct(t)
+            return self.scene.photograph(t - LATENCY, self.joints(LATENCY).robot_from_camera, turning)

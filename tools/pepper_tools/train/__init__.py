@@ -1,0 +1,1 @@
+"""Renders people, trains the gaze network on them and exports it."""
