@@ -1,0 +1,77 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from pepper_app.cli import ENVIRONMENT
+
+os.environ.update(ENVIRONMENT)
+
+import hypothesis
+import pytest
+
+from pepper_app.site import load_site
+from pepper_app.vision.finder import FaceFinder
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+hypothesis.settings.load_profile("seeded")
+
+COMMAND = [sys.executable, "-m", "pepper_app"]
+REAL_PEOPLE = Path(os.environ.get("PEPPER_REAL_PEOPLE", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@pytest.fixture(scope="session")
+def finder():
+    return FaceFinder()
+
+
+@pytest.fixture(scope="session")
+def table():
+    return load_site("table")
+
+
+@pytest.fixture(scope="session")
+def real_people():
+    if not REAL_PEOPLE.is_dir():
+        pytest.skip("The photographs of real people may not be redistributed; PEPPER_REAL_PEOPLE names their folder.")
+    return REAL_PEOPLE
+
+
+@pytest.fixture
+def cli(tmp_path):
+    def run(*arguments, status=0, timeout=600):
+        finished = subprocess.run(
+            [*COMMAND, *map(str, arguments)], capture_output=True, text=True, cwd=tmp_path, timeout=timeout, input=""
+        )
+        assert finished.returncode == status, finished.stderr
+        return finished
+
+    return run
+
+
+@pytest.fixture
+def refusal(cli):
+    """The one line with which a command refuses."""
+
+    def run(*arguments):
+        (line,) = cli(*arguments, status=2).stderr.splitlines()
+        return line
+
+    return run
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts a command in the background, and ends it with the test."""
+    processes = []
+
+    def run(*arguments, **environment):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [*COMMAND, *map(str, arguments)]
+        processes.append(subprocess.Popen(command, text=True, cwd=tmp_path, env=os.environ | environment, **pipes))
+        return processes[-1]
+
+    yield run
+    for process in processes:
+        process.kill()
+        process.communicate()

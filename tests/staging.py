@@ -1,0 +1,50 @@
+"""Rendered people in front of a still camera, with the truth about them."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from pepper_app.body import Joints
+from pepper_app.geometry import Intrinsics, angle_between, unit
+from pepper_app.site import Site
+from pepper_app.vision.finder import Picture
+from pepper_tools.render.person import Person
+from pepper_tools.sim.scene import Scene
+from pepper_tools.sim.visitor import Visitor, simulator_heads
+
+JOINTS = Joints(head_pitch=-0.25)
+PLAIN = {"glasses": False, "mask": False, "fringe": False}
+
+
+class Stage:
+    def __init__(self, *places, seed=0, **traits):
+        rng = np.random.default_rng(seed)
+        self.scene = Scene(Site(), rng)
+        self.people = self.scene.visitors = [Visitor(np.array(place), 1.5, rng) for place in places]
+        for visitor in self.people:
+            visitor.person = Person(*simulator_heads(), replace(visitor.person.traits, **PLAIN | traits), rng)
+            visitor.blinks = False
+        self.look_at(JOINTS.robot_from_camera.translation)
+
+    def look_at(self, point, head_share=0.55, t=-1):
+        for visitor in self.people:
+            visitor.look_at(t, np.array(point), head_share)
+        return self
+
+    def picture(self, t=0, joints=JOINTS):
+        return Picture(self.scene.photograph(t, joints.robot_from_camera, np.zeros(2)), Intrinsics.pepper())
+
+    def camera_from_head(self, t=0, who=0):
+        return JOINTS.robot_from_camera.inverse() @ self.people[who].pose(t).robot_from_head
+
+    def error_degrees(self, face, t=0):
+        truth = self.camera_from_head(t).rotation @ unit(self.people[0].pose(t).look.target_mm)
+        return np.degrees(angle_between(face.gaze, truth))
+
+    def film(self, path, frames, fps=10):
+        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), fps, (640, 480))
+        for frame in range(frames):
+            writer.write(self.picture(frame / fps).image)
+        writer.release()
+        return path

@@ -1,0 +1,83 @@
+import ast
+import json
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from conftest import COMMAND
+
+ROOT = Path(__file__).parents[1]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            yield from [node.module] if isinstance(node, ast.ImportFrom) else (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize(
+    ("folder", "forbidden"),
+    [
+        ("pepper_app", ("pepper_tools", "torch", "mediapipe", "numba")),
+        ("pepper_app/attention", ("time", "threading", "pepper_app.robot")),
+        ("pepper_app/vision", ("pepper_app.attention", "pepper_app.robot")),
+        ("pepper_app/robot", ("pepper_app.attention", "pepper_app.vision")),
+    ],
+)
+def test_no_stage_reaches_back(folder, forbidden):
+    used = {name for path in (ROOT / folder).rglob("*.py") for name in imports(path)}
+    assert used
+    assert not [name for name in used if name.startswith(forbidden)]
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"]
+    finished = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert all(
+        name in finished.stdout for name in ("demo", "run", "sim", "analyze", "check", "bench", "trials", "train")
+    )
+    assert "argparse" in finished.stderr
+    assert "numpy" not in finished.stderr
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
+def test_the_demo_opens_no_connection_and_leaves_no_file(tmp_path):
+    """Traced from outside, because onnxruntime's telemetry is native code. It keeps its queue under HOME."""
+    home, trace = tmp_path / "home", tmp_path / "trace"
+    home.mkdir()
+    strace = [shutil.which("strace"), "-f", "--seccomp-bpf", "-o", trace, "-e", "trace=socket,execve"]
+    subprocess.run(
+        [*strace, *COMMAND, "demo", "--headless", "--seconds", "6"], cwd=home, env={"HOME": home}, check=True
+    )
+    assert "execve" in trace.read_text()
+    assert not re.search("AF_INET", trace.read_text())
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_installed_from_git_it_runs_the_demo_without_torch(tmp_path):
+    python = tmp_path / "venv" / "bin" / "python"
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    subprocess.run([python, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, f"git+{ROOT.as_uri()}"], check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist() if "dist-info" not in name}
+    assert tops == {"pepper_app", "pepper_tools"}
+    subprocess.run([python, "-m", "pip", "install", wheel], check=True)
+    assert not re.search(r"torch|jax|mediapipe", subprocess.check_output([python, "-m", "pip", "freeze"], text=True))
+
+    command = python.with_name("pepper-app")
+    printed = subprocess.check_output([command, "demo", "--headless", "--seconds", "12", "--json"], cwd=tmp_path)
+    assert "target_reached" in [json.loads(line)["state"] for line in printed.splitlines()]
+    assert "pip install '.[train]'" in subprocess.run([command, "train"], capture_output=True, text=True).stderr
+
+
+@pytest.mark.slow
+def test_bench_reports_speed_and_memory(cli):
+    report = json.loads(cli("bench", "--json").stdout)
+    assert [round(clip["faces"]) for clip in report["clips"].values()] == [0, 1, 3]
+    assert all(clip["analyze_ms"] > 0 and clip["live_loop_ms"] > 0 for clip in report["clips"].values())
+    assert report["memory_mb"] > 0
