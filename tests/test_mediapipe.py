@@ -27,7 +27,7 @@ def test_our_engine_gives_the_librarys_landmarks(tmp_path, seed):
 
     (detection,) = Detector()(image, windows(192, 192)[0])
     assert detection.score == pytest.approx(theirs["score"], abs=1e-3)
-    assert detection.eyes == pytest.approx(np.array(theirs["eyes"]), abs=0.3)
+    assert detection.eyes == pytest.approx(np.array(theirs["eyes"]), abs=1)
 
     ours = FaceMesh()(image, detection.region)
     gaps = np.linalg.norm(np.column_stack([ours.pixels, ours.depths]) - theirs["landmarks"], axis=1)

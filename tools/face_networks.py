@@ -77,6 +77,8 @@ class Converter:
         self.nodes: list[onnx.NodeProto] = []
         self.weights: list[TensorProto] = []
         self.names = {self.graph.Inputs(0): "image"}
+        self.margins: dict[int, int] = {}
+        self.rearranged: dict[int, int] = {}
         self.unpacked: dict[int, np.ndarray] = {}
 
     def convert(self) -> onnx.ModelProto:
@@ -85,15 +87,17 @@ class Converter:
             kind = tflite.opcode2name(self.model.OperatorCodes(operator.OpcodeIndex()).BuiltinCode())
             if kind in ("DEQUANTIZE", "DENSIFY"):
                 self.unpacked[operator.Outputs(0)] = self.constant(operator.Inputs(0)).astype(np.float32)
+            elif kind in ("DEPTH_TO_SPACE", "RESHAPE", "CONCATENATION"):
+                # These only rearrange the detector's outputs, and ncnn lacks the first. The decoder indexes instead.
+                self.rearranged[operator.Outputs(0)] = self.rearranged.get(operator.Inputs(0), operator.Inputs(0))
             else:
                 self.names[operator.Outputs(0)] = self.translate(kind, operator)
 
         def describe(tensor: int) -> onnx.ValueInfoProto:
-            shape = self.shape(tensor)
-            shape = shape[list(CHANNELS_FIRST)] if len(shape) == 4 else shape
+            shape = self.shape(tensor)[list(CHANNELS_FIRST)]
             return helper.make_tensor_value_info(self.names[tensor], TensorProto.FLOAT, shape.tolist())
 
-        outputs = [describe(tensor) for tensor in self.graph.OutputsAsNumpy()]
+        outputs = [describe(self.rearranged.get(tensor, tensor)) for tensor in self.graph.OutputsAsNumpy()]
         graph = helper.make_graph(self.nodes, "mediapipe", [describe(self.graph.Inputs(0))], outputs, self.weights)
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
         onnx.checker.check_model(model, full_check=True)
@@ -120,7 +124,11 @@ class Converter:
             case "PRELU":
                 return self.node("PRelu", source, self.constant(inputs[1]).reshape(-1, 1, 1))
             case "PAD":
-                return self.node("Pad", source, self.constant(inputs[1])[list(CHANNELS_FIRST)].T.ravel().astype("i8"))
+                pads = self.constant(inputs[1])[list(CHANNELS_FIRST)].T.ravel().astype("i8")
+                if pads[-1]:  # the next convolution adds this margin itself, at no cost
+                    self.margins[operator.Outputs(0)] = int(pads[-1])
+                    return source
+                return self.node("Pad", source, pads, np.array(0, np.float32), mode="constant")
             case "MAX_POOL_2D":
                 pool = options(tflite.Pool2DOptions)
                 return self.node(
@@ -131,19 +139,13 @@ class Converter:
                 mode = "half_pixel" if options(tflite.ResizeBilinearOptions).HalfPixelCenters() else "asymmetric"
                 scales = np.array([1, 1, factor, factor], np.float32)
                 return self.node("Resize", source, "", scales, mode="linear", coordinate_transformation_mode=mode)
-            case "DEPTH_TO_SPACE":
-                return self.node("DepthToSpace", source, blocksize=options(tflite.DepthToSpaceOptions).BlockSize())
-            case "RESHAPE":
-                channels_last = self.node("Transpose", source, perm=[0, 2, 3, 1])
-                return self.node("Reshape", channels_last, self.shape(operator.Outputs(0)).astype("i8"))
-            case "CONCATENATION" if len(inputs) == 1:
-                return source
         raise NotImplementedError(f"TFLite operator {kind}")
 
     def convolve(self, inputs: np.ndarray, options: Any, depthwise: bool) -> str:
         kernel = self.constant(inputs[1]).transpose((3, 0, 1, 2) if depthwise else CHANNELS_FIRST)
         size, stride, extent = kernel.shape[-1], options.StrideH(), int(self.shape(inputs[0])[1])
         padding = max(size - (extent % stride or stride), 0) if options.Padding() == tflite.Padding.SAME else 0
+        padding += 2 * self.margins.get(inputs[0], 0)
         convolved = self.node(
             "Conv",
             self.names[inputs[0]],

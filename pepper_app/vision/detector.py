@@ -12,7 +12,7 @@ from pepper_app.vision.manifest import FACE_NETWORKS
 from pepper_app.vision.region import INPUT_PX, Region
 
 LOWEST_SCORE = 0.3
-GRID = 48
+CELLS = 24
 LARGEST_TILE_PX = 1000
 MOST_TILE_LEVELS = 2
 
@@ -59,16 +59,18 @@ class Detector:
 
     def __call__(self, image: Array, window: Region) -> list[Detection]:
         """The surest first."""
-        offsets, logits = (output[0] for output in self._network(window.tensor(image, -1, cv2.BORDER_CONSTANT)))
-        cells = np.flatnonzero(logits > math.log(LOWEST_SCORE / (1 - LOWEST_SCORE)))
-        scores = 1 / (1 + np.exp(-logits[cells, 0]))
-        anchors = (np.column_stack([cells % GRID, cells // GRID]) + 0.5) * (INPUT_PX / GRID)
-        pairs = offsets[cells].reshape(-1, 8, 2)  # centre, size, two eyes, and four more key points
+        offsets, logits = self._network(window.tensor(image, -1, cv2.BORDER_CONSTANT))
+        # Each cell of the output holds a 2x2 block of anchors.
+        offsets, logits = offsets.reshape(2, 2, -1, CELLS, CELLS), logits.reshape(2, 2, CELLS, CELLS)
+        down, right, row, column = found = np.nonzero(logits > math.log(LOWEST_SCORE / (1 - LOWEST_SCORE)))
+        scores = 1 / (1 + np.exp(-logits[found]))
+        anchors = (np.column_stack([2 * column + right, 2 * row + down]) + 0.5) * (INPUT_PX / CELLS / 2)
+        pairs = offsets[down, right, :8, row, column].reshape(-1, 4, 2)  # the centre, the size and two eyes
         points = window.to_picture(pairs[:, [0, 2, 3]] + anchors[:, None])
         sizes = pairs[:, 1].max(1) * (window.side / INPUT_PX)
 
         # Neighbouring cells see the same face; their weighted mean is steadier than the best of them.
-        detections, left = [], np.ones(len(cells), bool)
+        detections, left = [], np.ones(len(scores), bool)
         for best in np.argsort(-scores):
             if left[best] and sizes[best] > 0:
                 same = left & (abs(points[:, 0] - points[best, 0]).max(1) < sizes[best] / 2)

@@ -85,7 +85,7 @@ def mask(skin: Array, skull: Skull, rng: np.random.Generator) -> Mesh:
     """Cloth drawn tight over the nose and chin: pleated, or a stiff cone."""
     stiff = rng.random() < 0.45
     bearing = np.linspace(-1.4, 1.4, 21)
-    top = rng.uniform(10, 32) + rng.uniform(0, 16) * smoothstep(0, rng.uniform(0.3, 0.8), abs(bearing))
+    top = rng.uniform(10, 32) + rng.uniform(-3, 20) * smoothstep(0, rng.uniform(0.2, 0.8), abs(bearing))
     top += rng.uniform(-12, 10) * smoothstep(0.6, 1.4, abs(bearing)) + rng.normal(0, 2) * bearing
     rows = np.r_[0, 0.06, 0.07, np.linspace(0.14, 1, 11)][:, None]
     y = top + (125 - 16 * bearing**2 - top) * rows

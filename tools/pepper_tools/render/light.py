@@ -47,7 +47,7 @@ class Lighting:
         flash = rng.random() < 0.15
         lamp = rng.normal([0, -0.1, -1], 0.12) if flash else lobes[powers.argmax()] + rng.normal(0, 0.3, 3)
         lamp_power = log_uniform(rng, 0.6, 4) if hard else log_uniform(rng, 0.03, 0.6)
-        ambient, tint = log_uniform(rng, 0.06, 0.5), np.exp(rng.normal(0, 0.08, 3))
+        ambient, tint = log_uniform(rng, 0.04, 0.45), np.exp(rng.normal(0, 0.08, 3))
         return cls(unit(lobes), powers / powers.sum(), rng.uniform(2.5, 9, 4), ambient, unit(lamp), lamp_power, tint)
 
     def turned(self, rotation: Array) -> "Lighting":
@@ -65,10 +65,10 @@ def reach(light: Array, mesh: Mesh, points: Array, size: int) -> Array:
     axes = axes_along(-light, np.array([0.83, 0.11, 0.55]))
     axes[:2] *= size / SHADOW_SPAN_MM
     to_map, centre = axes.T.astype(np.float32), np.array([size / 2, size / 2, 0], np.float32)
-    _, depths = rasterise(mesh.vertices @ to_map + centre, mesh.triangles, size, size)
+    _, depths = rasterise(mesh.vertices @ to_map + centre, mesh.triangles, size, size, mesh.one_sided)
     return unshadowed(depths, points @ to_map + centre, 2.5)
 
 
 def sky_visibility(mesh: Mesh, probes: Array) -> Array:
     """Which parts of the sky each probe sees (probe, SKY). It is fixed to the head, so it is worked out once."""
-    return np.stack([reach(way, mesh, probes, 128) for way in SKY], -1)
+    return np.stack([reach(way, mesh, probes, 112) for way in SKY], -1)

@@ -1,7 +1,7 @@
 """Triangle meshes, and the few shapes that everything but skin is built from."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +17,11 @@ class Mesh:
     triangles: Array
     colours: Array  # per vertex
     materials: Array  # per vertex
+
+    @cached_property
+    def one_sided(self) -> int:
+        """How many of the first triangles are skin, whose back never shows."""
+        return int((self.materials[self.triangles[:, 0]] == SKIN).sum())
 
     def moved(self, transform: Transform) -> "Mesh":
         return replace(self, vertices=transform(self.vertices).astype(np.float32))

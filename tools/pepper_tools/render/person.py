@@ -62,9 +62,10 @@ class Person:
         self.texture = skin.texture(hair / self.colour, traits.age, masculine and rng.random() < 0.5, rng)
         self.colours = (self.colour * skin.vertex_shades(bank, lids, traits.make_up, rng)).astype(np.float32)
         self.crease = bump(lids.margin_mm - rng.uniform(3, 7.5), 1.4) * lids.upper * rng.uniform(0, 0.55)
-        self.oiliness, self.gloss = log_uniform(rng, 0.008, 0.07), log_uniform(rng, 0.7, 3)
+        self.oiliness, self.gloss = log_uniform(rng, 0.006, 0.06), log_uniform(rng, 0.7, 3)
         # Light that scatters under the skin, or off it, fills the shadows.
         self.wrap, self.bounce = rng.uniform(0.05, 0.45), rng.uniform(0.05, 0.3)
+        self.softness = int(rng.integers(4))
         self.lid_shadow = rng.uniform(0.35, 0.85)
 
         skull = attire.Skull.around(self.shape)
@@ -118,14 +119,15 @@ def _sculpt(
     shape, sockets = shape * scale, sockets * scale
     x, y, z = bank.template.T
     front = 1 - smoothstep(0, 25, z)
-    shape[:, 2] -= bump(y + 20, 12) * front * smoothstep(4, 14, lids.margin_mm) * rng.uniform(-1.5, 5)
+    shape[:, 2] -= bump(y + 20, 12) * front * smoothstep(4, 14, lids.margin_mm) * rng.uniform(-2, 4)
     shape[:, 2] -= bump(y - 10, 26) * bump(x, 9) * front * rng.uniform(-1.5, 5.5)
     above_lashes = lids.upper * bump(lids.across, 1) * smoothstep(2.5, 6, lids.margin_mm)
     hood = rng.uniform(-0.7, 1) * above_lashes * bump(lids.margin_mm - 8, 4)
     shape += np.outer(hood, [0, 2, -3])
-    depth = rng.uniform(-1, 4)
+    depth = rng.uniform(-2, 3)
     shape[:, 2] += depth * (1 - smoothstep(5, 17, lids.margin_mm))
     sockets[:, 2] += depth
+    shape[:, 2] += smoothstep(8, 30, lids.margin_mm) * y.clip(-70, 70) * rng.normal(0, 0.05)  # the profile's slope
     origin = shape[bank.corners.ravel()].mean(0)
     sockets[:, :3] -= origin
     return (shape - origin).astype(np.float32), sockets

@@ -10,7 +10,7 @@ from pepper_tools.render.eyes import along
 from pepper_tools.render.light import SKY, Lighting, reach
 from pepper_tools.render.mesh import GLOSSY, LEFT_EYE, SKIN, Mesh, smoothstep
 from pepper_tools.render.person import Look, Person
-from pepper_tools.render.raster import interpolate, rasterise, vertex_normals
+from pepper_tools.render.raster import blurred, interpolate, rasterise, vertex_normals
 
 
 class Portrait:
@@ -28,7 +28,7 @@ class Portrait:
         """The head over `background`, in linear RGB, and each pixel's depth in metres."""
         mesh = self.person.mesh(look)
         pixels = self._project(mesh.vertices)
-        nearest, depths = rasterise(pixels, mesh.triangles, *self.size)
+        nearest, depths = rasterise(pixels, mesh.triangles, *self.size, mesh.one_sided)
 
         def spread(attributes: Array) -> Array:
             return interpolate(pixels, mesh.triangles, nearest, np.ascontiguousarray(attributes, np.float32))
@@ -75,6 +75,8 @@ class Portrait:
         diffuse = (
             np.outer(direct + lamp_light * lamp, lighting.tint) + np.outer(blocked, [1.3, 0.9, 0.8]) * person.bounce
         )
+        for _ in range(person.softness):
+            diffuse[: len(person.shape)] = blurred(diffuse[: len(person.shape)], person.bank.triangles)
 
         mirrored = 2 * (normals @ view)[:, None] * normals - view
         glare = lighting.radiance(mirrored, person.gloss) * direct / (unblocked + 1e-4)
@@ -105,7 +107,7 @@ class Portrait:
         """Lenses shrink or enlarge what is behind them, dim it, and mirror the room."""
         lenses = glasses.lenses
         pixels = self._project(lenses.vertices)
-        nearest, lens_depths = rasterise(pixels, lenses.triangles, *self.size)
+        nearest, lens_depths = rasterise(pixels, lenses.triangles, *self.size, 0)
         rows, columns = where = np.nonzero(lens_depths < depths - 2)
         normal = interpolate(pixels, lenses.triangles, nearest, vertex_normals(lenses.vertices, lenses.triangles))[
             where

@@ -13,18 +13,23 @@ FAR = 1e9
 
 
 @compiled
-def rasterise(points: Array, triangles: Array, width: int, height: int) -> tuple[Array, Array]:
-    """For points as (pixel x, pixel y, depth): each pixel's nearest triangle, or -1, and its depth."""
+def rasterise(points: Array, triangles: Array, width: int, height: int, one_sided: int) -> tuple[Array, Array]:
+    """For points as (pixel x, pixel y, depth): each pixel's nearest triangle, or -1, and its depth.
+
+    The first `one_sided` triangles are skipped where they face away.
+    """
     nearest = np.full((height, width), -1, np.int32)
     depths = np.full((height, width), FAR, np.float32)
     for index in range(len(triangles)):
         # Unsigned indices spare numba its check for negative ones, which doubles the speed.
         a, b, c = np.uint32(triangles[index, 0]), np.uint32(triangles[index, 1]), np.uint32(triangles[index, 2])
-        ay, by, cy = points[a, 1], points[b, 1], points[c, 1]
-        top, bottom = max(math.ceil(min(ay, by, cy)), 0), min(math.floor(max(ay, by, cy)), height - 1)
         ax, bx, cx = points[a, 0], points[b, 0], points[c, 0]
-        left, right = max(math.ceil(min(ax, bx, cx)), 0), min(math.floor(max(ax, bx, cx)), width - 1)
+        ay, by, cy = points[a, 1], points[b, 1], points[c, 1]
         area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
+        if index < one_sided and area > 0:
+            continue
+        top, bottom = max(math.ceil(min(ay, by, cy)), 0), min(math.floor(max(ay, by, cy)), height - 1)
+        left, right = max(math.ceil(min(ax, bx, cx)), 0), min(math.floor(max(ax, bx, cx)), width - 1)
         if left > right or top > bottom or abs(area) < 1e-9:
             continue
         u_x, u_y, v_x, v_y = (cy - ay) / area, (ax - cx) / area, (ay - by) / area, (bx - ax) / area
@@ -79,6 +84,19 @@ def vertex_normals(vertices: Array, triangles: Array) -> Array:
         for axis in range(3):
             normals[index, axis] *= scale
     return normals
+
+
+@compiled
+def blurred(values: Array, triangles: Array) -> Array:
+    """Each vertex's values, averaged over the triangles that it belongs to."""
+    sums, counts = np.zeros_like(values), np.zeros((len(values), 1), np.float32)
+    for index in range(len(triangles)):
+        a, b, c = triangles[index, 0], triangles[index, 1], triangles[index, 2]
+        for vertex in (a, b, c):
+            counts[vertex, 0] += 3
+            for k in range(values.shape[1]):
+                sums[vertex, k] += values[a, k] + values[b, k] + values[c, k]
+    return sums / np.maximum(counts, np.float32(1))
 
 
 @compiled

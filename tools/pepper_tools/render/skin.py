@@ -50,10 +50,11 @@ def texture(hair_over_skin: Array, age: float, beard: bool, rng: np.random.Gener
     """Factors on the skin's colour: blotches, wrinkles, eyebrows and stubble."""
     lightness = sum(_noise(rng, cells) * rng.uniform(0, 0.08) for cells in (6, 16, 50, 140))
     lightness -= _patch(28, 13, 13, 5) * rng.uniform(-0.05, 0.4) + _patch(16, -2, 6, 10) * rng.uniform(0, 0.55)
+    lightness -= _patch(29, 2, 20, 17) * rng.uniform(0, 0.75) * (rng.random() < 0.6)
     lightness -= _strokes(_wrinkles(rng), rng.uniform(0.7, 1.7)) * rng.uniform(0, 0.7) * age
     flush = _patch(45, 35, 20, 18) * rng.uniform(0, 0.2) + _patch(0, 35, 12, 14) * rng.uniform(0, 0.15)
     skin = cv2.exp(cv2.merge([lightness, lightness - flush, lightness - flush]))
-    hair = _strokes(_eyebrows(rng), rng.uniform(0.6, 1.8)) * rng.uniform(0.5, 1)
+    hair = _strokes(_eyebrows(rng), rng.uniform(0.6, 2.4)) * rng.uniform(0.5, 1)
     if beard:
         hair = np.maximum(hair, np.clip(_jaw() * rng.uniform(0.2, 1) * (1 + 0.3 * _noise(rng, 140)), 0, 1))
     colour = np.minimum(hair_over_skin * rng.uniform(0.3, 1.1), 0.75).astype(np.float32)
@@ -97,8 +98,8 @@ def _eyebrows(rng: np.random.Generator) -> Array:
     count = int(log_uniform(rng, 90, 520))
     share = rng.beta(1.1, 1.3, count)
     x = np.interp(share, [0, 1], [rng.uniform(5, 16), rng.uniform(50, 61)])
-    y = rng.normal(-15.5, 2.6) - rng.uniform(1, 6.5) * np.sin(np.pi * share**1.4) + rng.normal(0.5, 2.4) * share
-    y += rng.normal(0, rng.uniform(0.9, 2.9), count) * (1 - 0.65 * share**2)
+    y = rng.normal(-16.5, 2.9) - rng.uniform(1, 6.5) * np.sin(np.pi * share**1.4) + rng.normal(0.5, 2.4) * share
+    y += rng.normal(0, rng.uniform(0.9, 3.3), count) * (1 - 0.65 * share**2)
     lie = rng.normal(0.5 * share - 0.15 - 1.2 * (1 - share) ** 3, 0.25)
     middle, half = np.c_[x, y], 2.2 * np.c_[np.cos(lie), np.sin(lie)]
     return np.stack([middle - half, middle + half], 1)

@@ -116,7 +116,7 @@ def _draw_plain(mesh: Mesh, image: Array, depths: Array, camera_from_robot: Tran
         return
     # Inverse depth is linear across the picture, which matters for shapes this large.
     points = np.c_[pixels - (window[1].start, window[0].start), -1 / seen[:, 2]].astype(np.float32)
-    nearest, inverse_depths = rasterise(points, triangles, *depths[window].shape[::-1])
+    nearest, inverse_depths = rasterise(points, triangles, *depths[window].shape[::-1], 0)
     light = 0.5 + 0.5 * abs(vertex_normals(mesh.vertices, mesh.triangles) @ [0.45, 0.45, 0.77])
     colours = (255 * (mesh.colours[:, ::-1] * light[:, None]) ** (1 / GAMMA)).astype(np.float32)
     shows = inverse_depths < -1 / depths[window]

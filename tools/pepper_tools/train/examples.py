@@ -20,19 +20,19 @@ def photographed(render: np.void, span_px: float, rng: np.random.Generator) -> t
     width, height = 6 * steps, 5 * steps
     image = cv2.resize(render["image"], (width, height), interpolation=cv2.INTER_AREA).astype(np.float32)
     if rng.random() < 0.8:
-        image = cv2.GaussianBlur(image, (5, 5), rng.uniform(0.3, 1.1), sigmaY=rng.uniform(0.3, 1.1))
+        image = cv2.GaussianBlur(image, (5, 5), rng.uniform(0.3, 1.2), sigmaY=rng.uniform(0.3, 1.2))
     uneven = np.exp(rng.normal(0, rng.uniform(0, 0.16), rng.integers(2, 12, 2))).astype(np.float32)
     image = cv2.pow(image / 128 + 1e-3, log_uniform(rng, 0.75, 1.45)) * cv2.resize(uneven, (width, height))
     top, left = rng.integers(0, len(_NOISE) - width, 2)
     noise = _NOISE[top : top + height, left : left + width]
     if rng.random() < 0.5:
         noise = cv2.GaussianBlur(noise, (3, 3), 0.7) * 1.8
-    image = image * log_uniform(rng, 45, 150) + noise * log_uniform(rng, 0.4, 4) + rng.uniform(-6, 20)
+    image = image * log_uniform(rng, 45, 150) + noise * log_uniform(rng, 0.3, 3.2) + rng.uniform(-6, 20)
     if rng.random() < 0.3:
         image += (image - cv2.GaussianBlur(image, (5, 5), 1.1)) * rng.uniform(0.2, 1)
     image = image.clip(0, 255).astype(np.uint8)
     if rng.random() < 0.7:
-        _, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 98))])
+        _, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 99))])
         image = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
     camera = renders.camera_for(float(render["distance"]), float(render["span"])).window(0, 0, steps / 32)
     return image, camera, View(np.array([0, 0, render["distance"] * EYE_SPAN / render["span"]]), np.eye(3))
@@ -40,11 +40,11 @@ def photographed(render: np.void, span_px: float, rng: np.random.Generator) -> t
 
 def example(render: np.void, rng: np.random.Generator) -> tuple[Array, Array]:
     """The network's input, and its right answer."""
-    image, camera, truth = photographed(render, log_uniform(rng, 21, 85), rng)
+    image, camera, truth = photographed(render, log_uniform(rng, 22, 85), rng)
     kind = rng.random()
-    is_face = kind > 0.05
+    is_face = kind > 0.04
     # Most crops are nearly centred. Some are as far off as a face moves between frames, so that the network can track.
-    slip = rng.normal(0, [1.3, 1.3, 0.035, 0.03] if kind > 0.27 else [7, 7, 0.11, 0.11])
+    slip = rng.normal(0, [1.3, 1.3, 0.035, 0.03] if kind > 0.2 else [6, 6, 0.1, 0.1])
     if not is_face:
         image, slip[:2] = spoiled(image, rng)
     view = truth.shifted(*slip)

@@ -1,6 +1,7 @@
 """The training loop. Each step follows from the seed and its number, so a resumed run ends as an unbroken one does."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -33,19 +34,31 @@ class Muon(torch.optim.Optimizer):
                 weight.sub_((whitening @ update).view(weight.shape), alpha=group["lr"])
 
 
-def batch(shards: list[Array], size: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    chosen = (shards[index] for index in rng.integers(len(shards), size=size))
-    crops, answers = zip(*(example(shard[rng.integers(len(shard))], rng) for shard in chosen), strict=True)
-    return np.stack(crops)[:, None], np.stack(answers)
+class Batches(torch.utils.data.Dataset):
+    """By step. The shards are opened where they are used, in the loader's own process."""
+
+    def __init__(self, shards: list[Path], seed: int) -> None:
+        self._paths, self._seed = shards, seed
+
+    @cached_property
+    def _shards(self) -> list[Array]:
+        return [np.load(path, mmap_mode="r") for path in self._paths]
+
+    def __getitem__(self, step: int) -> tuple[Array, Array]:
+        rng = np.random.default_rng([self._seed, step])
+        chosen = (self._shards[index] for index in rng.integers(len(self._shards), size=BATCH))
+        crops, answers = zip(*(example(shard[rng.integers(len(shard))], rng) for shard in chosen), strict=True)
+        return np.stack(crops)[:, None], np.stack(answers)
 
 
-def fit(shards: list[Array], steps: int, seed: int, checkpoint: Path) -> GazeNetwork:
+def fit(shards: list[Path], steps: int, seed: int, checkpoint: Path) -> GazeNetwork:
     torch.manual_seed(seed)
+    torch.set_num_threads(max(torch.get_num_threads() - 1, 1))  # one core prepares the batches
     network = GazeNetwork().to(memory_format=torch.channels_last)
     inner_layers = (network.eyes[1:], network.face[1:], network.mix)
     matrices = [weight for part in inner_layers for weight in part.parameters() if weight.ndim > 1]
     others = [weight for weight in network.parameters() if all(weight is not matrix for matrix in matrices)]
-    optimisers = [Muon(matrices, 0.045, 0.05), torch.optim.AdamW(others, 3e-3, (0.9, 0.98), weight_decay=0.01)]
+    optimisers = [Muon(matrices, 0.03, 0.05), torch.optim.AdamW(others, 3e-3, (0.9, 0.98), weight_decay=0.01)]
     peaks = [optimiser.defaults["lr"] for optimiser in optimisers]
     parts, done = [network, *optimisers], 0
     if checkpoint.exists():
@@ -53,9 +66,9 @@ def fit(shards: list[Array], steps: int, seed: int, checkpoint: Path) -> GazeNet
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
 
-    progress = tqdm(range(done, steps), "training", initial=done, total=steps, unit="step", mininterval=5)
-    for step in progress:
-        crops, truth = map(torch.from_numpy, batch(shards, BATCH, np.random.default_rng([seed, step])))
+    batches = torch.utils.data.DataLoader(Batches(shards, seed), None, sampler=range(done, steps), num_workers=1)
+    progress = tqdm(batches, "training", initial=done, total=steps, unit="step", mininterval=5)
+    for step, (crops, truth) in enumerate(progress, done):
         cost = loss(network(crops.contiguous(memory_format=torch.channels_last)), truth)
         network.zero_grad()
         cost.backward()

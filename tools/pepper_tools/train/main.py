@@ -16,22 +16,23 @@ from pepper_tools.train.renders import SHARD, render_shard
 log = logging.getLogger(__name__)
 
 RENDERS_PER_HEAD, MOST_HEADS = 16, 3000
-CALIBRATION_CROPS = 1024
+CALIBRATION_BATCHES = 12
 
 
 def train(options: Namespace) -> None:
     need_train_extra("torch", "anny", "onnx")
     from pepper_tools.train.export import export
-    from pepper_tools.train.fit import batch, fit
+    from pepper_tools.train.fit import Batches, fit
 
     work = options.work / f"seed-{options.seed}-renders-{options.renders}"
-    shards = [np.load(path, mmap_mode="r") for path in render(work, options.renders, options.seed)]
+    shards = render(work, options.renders, options.seed)
     network = fit(shards, options.steps, options.seed, work / f"steps-{options.steps}.pt")
     training = {
         "data": "People rendered by this project, on heads from Anny (Apache-2.0) and MakeHuman (CC0). No photographs.",
         "command": f"pepper-app train --renders {options.renders} --steps {options.steps} --seed {options.seed}",
     }
-    crops, _ = batch(shards, CALIBRATION_CROPS, np.random.default_rng(options.seed))
+    batches = Batches(shards, options.seed)
+    crops = np.concatenate([batches[step][0] for step in range(CALIBRATION_BATCHES)])
     drift = export(network, crops, training, options.out)
     if options.json:
         print_json({"models": str(options.out), "int8_drift_degrees": drift})

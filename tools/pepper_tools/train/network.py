@@ -69,11 +69,11 @@ def loss(answers: Tensor, truth: Tensor) -> Tensor:
     spread = (2**0.5 * error[:, outputs.GAZE].detach().abs() * torch.exp(-log_sigma) + log_sigma).mean(1)
     of_a_face = (
         distance(*error[:, outputs.GAZE].T)
-        + 0.3 * distance(*error[:, outputs.HEAD].T)
-        + 0.5 * distance(right / 45, down / 45, zoom, roll)
+        + 0.2 * distance(*error[:, outputs.HEAD].T)
+        + 0.3 * distance(right / 45, down / 45, zoom, roll)
         + 0.1 * error[:, outputs.LOG_SIZE].abs()
-        + 0.03 * spread
-        + 0.08 * surprise(outputs.EYE_CONTACT)
-        + 0.04 * surprise(outputs.EYES_CLOSED)
+        + 0.02 * spread
+        + 0.06 * surprise(outputs.EYE_CONTACT)
+        + 0.02 * surprise(outputs.EYES_CLOSED)
     )
-    return (of_a_face * truth[:, outputs.FACE] + 0.05 * surprise(outputs.FACE)).mean()
+    return (of_a_face * truth[:, outputs.FACE] + 0.03 * surprise(outputs.FACE)).mean()

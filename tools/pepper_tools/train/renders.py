@@ -17,7 +17,7 @@ from pepper_tools.render.portrait import Portrait
 SIZE = (192, 160)
 SPAN_PX = 92
 SHARD = 1000
-LOOKS_PER_PERSON = 8
+LOOKS_PER_PERSON = 7
 FLAGS = ("glasses", "mask", "fringe", "make_up", "hard_light", "backlit")
 RENDER = np.dtype(
     [
