@@ -1,9 +1,9 @@
-"""The loop: a frame goes in; head motion, light, speech and events come out."""
+"""One step of the loop: a frame goes in; head motion, light, speech and events come out."""
 
 import math
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +11,6 @@ from pepper_app.attention.machine import Attention, Decision, State
 from pepper_app.attention.observation import Observation, in_robot_frame
 from pepper_app.geometry import Transform
 from pepper_app.robot.camera import Frame
-from pepper_app.robot.capture import Capture
-from pepper_app.robot.link import RobotError
 from pepper_app.robot.pepper import Pepper
 from pepper_app.site import Site
 from pepper_app.vision.face import Face
@@ -20,6 +18,7 @@ from pepper_app.vision.finder import FaceFinder, Picture
 from pepper_app.vision.tracker import FaceTracker
 
 Event = dict[str, Any]
+Publish = Callable[[Event], None]
 
 EYE_COLOURS = {
     State.IDLE: 0xFFFFFF,
@@ -45,9 +44,11 @@ class Step:
 
 
 class Application:
-    def __init__(self, site: Site, finder: FaceFinder, pepper: Pepper, publish: Callable[[Event], None]) -> None:
+    def __init__(
+        self, site: Site, finder: FaceFinder, pepper: Pepper, publish: Publish, background: Executor | None = None
+    ) -> None:
         self._site, self._pepper, self._publish = site, pepper, publish
-        self._tracker, self._attention = FaceTracker(finder), Attention(site)
+        self._tracker, self._attention = FaceTracker(finder, background), Attention(site)
         self._state = State.IDLE
         self._held = -math.inf
         self._announce(0, self._state, None)
@@ -64,22 +65,6 @@ class Application:
         step = Step(frame, faces, observation, decision, seen - started, time.perf_counter() - seen)
         self._act(frame.t, decision)
         return step
-
-    def run(self, stop: threading.Event, clock: Callable[[], float]) -> None:
-        """Steps on the newest frame until `stop` is set. A fault is reported once, and outlasted."""
-        faulty = False
-        with Capture(self._pepper.camera) as capture:
-            while not stop.is_set():
-                try:
-                    if frame := capture.newest(timeout=0.2):
-                        self.step(frame)
-                        if faulty and frame.yuv is not None:
-                            self._publish({"t": round(frame.t, 2), "event": "recovered"})
-                            faulty = False
-                except RobotError as error:
-                    if not faulty:
-                        self._publish({"t": round(clock(), 2), "event": "fault", "cause": str(error)})
-                    faulty = True
 
     def _see(self, frame: Frame, robot_from_camera: Transform) -> list[Face]:
         if frame.yuv is None or not frame.steady:

@@ -1,6 +1,7 @@
 """The `pepper-app` command."""
 
 import logging
+import math
 import os
 import pkgutil
 import sys
@@ -30,7 +31,7 @@ def build_parser() -> Parser:
     run.add_argument("--robot", required=True, metavar="URL", help="tcp://HOST:9559, or tcps://HOST:9503 on NAOqi 2.9")
     run.add_argument("--site", required=True, metavar="FILE", help="a site file, or table, study or store")
     run.add_argument("--fps", type=number(int, 3, 30), default=15, help="frames a second to ask of the camera (15)")
-    run.add_argument("--seconds", type=number(float, 0), metavar="N", help="stop after N seconds")
+    run.add_argument("--seconds", type=number(float, 0), default=math.inf, metavar="N", help="stop after N seconds")
 
     analyze = add_command(
         commands, "analyze", "pepper_app.commands:analyze", "Find gaze in pictures, folders and videos"
@@ -46,6 +47,15 @@ def build_parser() -> Parser:
 
     check = add_command(commands, "check", "pepper_app.commands:check", "Validate a site and print it", models=False)
     check.add_argument("site", metavar="SITE", help="a site file, or table, study or store")
+
+    doctor = add_command(commands, "doctor", "pepper_app.doctor:doctor", "Check this installation, and a robot")
+    where = doctor.add_mutually_exclusive_group()
+    where.add_argument("--robot", metavar="URL", help="on a robot, the default is that robot")
+    where.add_argument("--self-test", action="store_true", help="check the installation alone")
+
+    summary = "What the robot starts at boot: waits for NAOqi, runs, and keeps a log"
+    service = add_command(commands, "service", "pepper_app.service:serve", summary, json=False)
+    service.add_argument("home", type=Path, metavar="DIR", help="holds data/site.yaml and logs/")
 
     for plugin in entry_points(group="pepper_app.commands"):
         plugin.load()(commands)

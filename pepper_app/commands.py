@@ -1,29 +1,23 @@
 """The subcommands that the robot's own copy has too."""
 
-import getpass
 import logging
 import math
-import os
 import sys
-import threading
-import time
 from argparse import Namespace
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 from tqdm import tqdm
 
 from pepper_app.analysis import Analyzer
 from pepper_app.annotate import AnnotatedCopies
-from pepper_app.application import Application
 from pepper_app.body import Joints
 from pepper_app.errors import UserError
 from pepper_app.geometry import Intrinsics
+from pepper_app.live import run_on
 from pepper_app.media import frame_count, gather
 from pepper_app.options import print_event, print_json, stop_on_signals
-from pepper_app.robot.camera import Camera
+from pepper_app.robot.connect import connect
 from pepper_app.robot.link import RobotError
-from pepper_app.robot.pepper import Pepper
-from pepper_app.robot.qi_link import QiLink, full_url
 from pepper_app.site import LEAST_SEPARATION, load_site
 from pepper_app.vision.finder import FaceFinder
 
@@ -31,32 +25,13 @@ log = logging.getLogger(__name__)
 
 
 def run(options: Namespace) -> None:
-    site, url, finder = load_site(options.site), full_url(options.robot), FaceFinder(options.models)
-    password = _password() if url.startswith("tcps") else None
-    with ExitStack() as stack:
-        link = stack.enter_context(closing(QiLink(url, password)))
-        stop, started = stop_on_signals(), time.monotonic()
-
-        def clock() -> float:
-            return time.monotonic() - started
-
+    site, finder = load_site(options.site), FaceFinder(options.models)
+    with closing(connect(options.robot)) as link:
+        stop, publish = stop_on_signals(), print_json if options.json else print_event
         try:
-            pepper = stack.enter_context(Pepper(link, Camera(link, options.fps, clock)))
+            run_on(link, site, finder, stop, publish, options.fps, seconds=options.seconds)
         except RobotError as error:
             raise UserError(f"The robot is not ready ({error}). Wait until it has started, or restart it.") from error
-        if options.seconds is not None:
-            timer = threading.Timer(min(options.seconds, threading.TIMEOUT_MAX), stop.set)
-            stack.callback(timer.cancel)
-            timer.start()
-        Application(site, finder, pepper, print_json if options.json else print_event).run(stop, clock)
-
-
-def _password() -> str:
-    if password := os.environ.get("PEPPER_PASSWORD"):
-        return password
-    if not sys.stdin.isatty():
-        raise UserError("NAOqi 2.9 needs a login. Put the nao user's password in PEPPER_PASSWORD.")
-    return getpass.getpass("Password for nao: ")
 
 
 def analyze(options: Namespace) -> int:

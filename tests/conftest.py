@@ -17,6 +17,7 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 COMMAND = [sys.executable, "-m", "pepper_app"]
+DEPLOY = Path(__file__).parents[1] / "deploy.sh"
 REAL_PEOPLE = Path(os.environ.get("PEPPER_REAL_PEOPLE", Path(__file__).parents[2] / "shared" / "data"))
 
 
@@ -35,6 +36,13 @@ def real_people():
     if not REAL_PEOPLE.is_dir():
         pytest.skip("The photographs of real people may not be redistributed; PEPPER_REAL_PEOPLE names their folder.")
     return REAL_PEOPLE
+
+
+@pytest.fixture(scope="session")
+def bundle(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundle")
+    subprocess.run([DEPLOY, "--build-only", folder], check=True)
+    return folder
 
 
 @pytest.fixture

@@ -14,9 +14,10 @@ import pytest
 from pepper_app.errors import UserError
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.capture import Capture
+from pepper_app.robot.connect import connect, full_url
 from pepper_app.robot.link import MissingService, RobotError
 from pepper_app.robot.pepper import ABILITIES, Pepper, plain_speech
-from pepper_app.robot.qi_link import QiLink, full_url
+from pepper_app.robot.qi_link import QiLink
 from pepper_app.site import Site
 from pepper_tools.sim.host import serve
 from pepper_tools.sim.services import naoqi
@@ -45,6 +46,7 @@ def robot(request):
             services=services,
             session=session,
             url=session.endpoints()[0],
+            link=link,
             call=link.call,
             camera=camera,
             pepper=Pepper(link, camera),
@@ -82,6 +84,25 @@ def test_what_was_off_stays_off_afterwards(robot):
     assert robot.world.awareness_paused
     enabled = [robot.call("ALAutonomousLife", "getAutonomousAbilityEnabled", name) for name in ABILITIES]
     assert enabled == [False, True, True, True]
+
+
+@pytest.mark.parametrize("request_", [("ALMotion", "rest"), ("ALAutonomousLife", "setState", "safeguard")])
+def test_a_robot_put_to_rest_or_in_safeguard_stays_still_and_quiet(robot, request_):
+    with robot.pepper as pepper:
+        robot.call(*request_)
+        pepper.hold()
+        target = robot.world.neck.target
+        pepper.turn_head(1.6, 0, 0.3)
+        pepper.say("hello")
+        assert robot.world.neck.target is target
+    assert not robot.world.spoken
+    assert robot.world.awake or robot.world.neck.stiffness == 0
+
+
+def test_the_service_does_not_wake_a_resting_robot(robot):
+    robot.call("ALMotion", "rest")
+    with Pepper(robot.link, robot.camera, wake=False):
+        assert (robot.world.awake, robot.world.neck.stiffness) == (False, 0)
 
 
 def test_the_head_and_eyes_are_taken_again_after_life_changes_state(robot):
@@ -180,7 +201,7 @@ def test_an_unreachable_robot_gets_one_line(refusal, listening):
 
 
 @pytest.mark.parametrize("robot", ["2.9"], indirect=True)
-def test_naoqi_2_9_gets_the_login_over_tls(robot, tmp_path):
+def test_naoqi_2_9_gets_the_login_over_tls(robot, tmp_path, monkeypatch):
     """Python's qi cannot serve TLS or check a login, so a gate in front of the simulator does both."""
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=pepper"]
@@ -212,7 +233,9 @@ def test_naoqi_2_9_gets_the_login_over_tls(robot, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         threading.Thread(target=gate, args=[server], daemon=True).start()
         url = f"tcps://127.0.0.1:{server.getsockname()[1]}"
+        monkeypatch.setenv("PEPPER_PASSWORD", "wrong")
         with pytest.raises(UserError, match="PEPPER_PASSWORD"):
-            QiLink(url, "wrong")
-        with closing(QiLink(url, "open sesame")) as link:
+            connect(url)
+        monkeypatch.setenv("PEPPER_PASSWORD", "open sesame")
+        with closing(connect(url)) as link:
             assert link.call("ALSystem", "systemVersion").startswith("2.9")

@@ -12,7 +12,6 @@ from pepper_app.body import Joints
 from pepper_app.geometry import Array
 from pepper_app.robot.link import Link, RobotError
 
-NAME = "pepper_app"
 TOP, VGA, YUV422 = 0, 2, 9
 JOINTS = ["HeadYaw", "HeadPitch", "HipRoll", "HipPitch", "KneePitch"]
 SILENT_FOR = 3.0  # then subscribe again
@@ -33,8 +32,8 @@ class Frame:
 
 
 class Camera:
-    def __init__(self, link: Link, fps: int, clock: Callable[[], float]) -> None:
-        self._link, self.fps, self._clock = link, fps, clock
+    def __init__(self, link: Link, fps: int, clock: Callable[[], float], name: str = "pepper_app") -> None:
+        self._link, self.fps, self._clock, self._name = link, fps, clock, name
         self._handle = ""
         self._stamp: object = None
         self._heard = -math.inf
@@ -43,7 +42,7 @@ class Camera:
     def open(self) -> None:
         self._heard = self._clock()
         self.close()
-        self._handle = self._link.call("ALVideoDevice", "subscribeCamera", NAME, TOP, VGA, YUV422, self.fps)
+        self._handle = self._link.call("ALVideoDevice", "subscribeCamera", self._name, TOP, VGA, YUV422, self.fps)
         if not self._handle:
             raise RobotError("ALVideoDevice refused to open the camera")
 
@@ -51,7 +50,7 @@ class Camera:
         """Frees the handles of earlier runs too: they outlive a crash, and one name may have only six."""
         self._handle = ""
         for handle in self._link.call("ALVideoDevice", "getSubscribers"):
-            if handle.startswith(NAME):
+            if handle.startswith(self._name):
                 self._link.call("ALVideoDevice", "unsubscribe", handle)
 
     def read(self) -> Frame:

@@ -13,6 +13,12 @@ class MissingService(RobotError):
     """The robot answers, but has no such service. NAOqi 2.9 lacks several."""
 
 
+def failure(service: str, method: str, cause: str) -> RobotError:
+    kind = MissingService if "Cannot find service" in cause else RobotError
+    first_line = cause.strip().partition("\n")[0]
+    return kind(f"{service}.{method}: {first_line}")
+
+
 class Link(Protocol):
     def call(self, service: str, method: str, *arguments: Any, timeout: float = TIMEOUT) -> Any: ...
 

@@ -28,8 +28,11 @@ def plain_speech(text: str) -> str:
 
 
 class Pepper:
-    def __init__(self, link: Link, camera: Camera) -> None:
-        self._link, self.camera = link, camera
+    """A robot that is resting stays so, unless `wake` is set. One that is put to rest later is never woken."""
+
+    def __init__(self, link: Link, camera: Camera, wake: bool = True) -> None:
+        self._link, self.camera, self._wake = link, camera, wake
+        self._may_act = False
         self._voice = ThreadPoolExecutor(1, "voice")
         self._speech: Future[None] | None = None
         self._head: tuple[float, float] | None = None
@@ -60,18 +63,27 @@ class Pepper:
             if call_if_present(self._link, "ALAutonomousLife", "getAutonomousAbilityEnabled", ability):
                 afterwards("ALAutonomousLife", "setAutonomousAbilityEnabled", ability, True)
         self.hold()
-        if call("ALMotion", "robotIsWakeUp"):
-            afterwards("ALMotion", "setStiffnesses", HEAD, call("ALMotion", "getStiffnesses", HEAD))
-            angles = list(within_limits(*call("ALMotion", "getAngles", HEAD, True)))
-            afterwards("ALMotion", "angleInterpolationWithSpeed", HEAD, angles, RETURN_SPEED, timeout=RETURN_TIMEOUT)
-        else:
+        if self._may_act:
+            angles, stiffness = call("ALMotion", "getAngles", HEAD, True), call("ALMotion", "getStiffnesses", HEAD)
+            undo.callback(self._try, self._return_head, list(within_limits(*angles)), stiffness)
+            call("ALMotion", "setStiffnesses", "Head", 1.0)
+        elif self._wake and self._life_state != "safeguard":
             log.info("Waking Pepper, which takes about 15 s")
             afterwards("ALMotion", "rest", timeout=WAKE_TIMEOUT)
             call("ALMotion", "wakeUp", timeout=WAKE_TIMEOUT)
-        call("ALMotion", "setStiffnesses", "Head", 1.0)
+            self.hold()
         afterwards("ALLeds", "reset", "FaceLeds")
         undo.callback(self._voice.shutdown, wait=False, cancel_futures=True)
         undo.callback(self._try, self._hush)
+
+    def _return_head(self, angles: list[float], stiffness: list[float]) -> None:
+        if self._may_act:
+            try:
+                self._link.call(
+                    "ALMotion", "angleInterpolationWithSpeed", HEAD, angles, RETURN_SPEED, timeout=RETURN_TIMEOUT
+                )
+            finally:
+                self._link.call("ALMotion", "setStiffnesses", HEAD, stiffness)
 
     @staticmethod
     def _try(action: Any, *arguments: Any, **options: Any) -> None:
@@ -91,11 +103,12 @@ class Pepper:
             for ability in ABILITIES:
                 call_if_present(self._link, "ALAutonomousLife", "setAutonomousAbilityEnabled", ability, False)
             self._life_state, self._colour = state, None
+        self._may_act = state != "safeguard" and self._link.call("ALMotion", "robotIsWakeUp")
         self._head = None  # so that it is sent again, before idle posture pulls the head away
 
     def turn_head(self, yaw: float, pitch: float, speed: float) -> None:
         head = within_limits(yaw, pitch)
-        if self._head is None or math.dist(head, self._head) > LEAST_MOVE:
+        if self._may_act and (self._head is None or math.dist(head, self._head) > LEAST_MOVE):
             self._link.call("ALMotion", "setAngles", HEAD, list(head), speed)
             self._head = head
 
@@ -106,7 +119,7 @@ class Pepper:
 
     def say(self, text: str) -> None:
         """Returns at once. A remark made while Pepper is still speaking is dropped, since it would come too late."""
-        if self._speech is None or self._speech.done():
+        if self._may_act and (self._speech is None or self._speech.done()):
             request = ("ALTextToSpeech", "say", plain_speech(text))
             self._speech = self._voice.submit(self._try, self._link.call, *request, timeout=SPEECH_TIMEOUT)
 

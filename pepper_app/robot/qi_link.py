@@ -3,13 +3,11 @@
 import threading
 from types import ModuleType
 from typing import Any
-from urllib.parse import urlsplit
 
 from pepper_app.errors import UserError
-from pepper_app.robot.link import TIMEOUT, MissingService, RobotError
+from pepper_app.robot.link import TIMEOUT, RobotError, failure
 
 CONNECT_TIMEOUT = 5.0
-PORTS = {"tcp": 9559, "tcps": 9503}
 
 
 def import_qi() -> ModuleType:
@@ -22,22 +20,6 @@ def import_qi() -> ModuleType:
         ) from error
     qi.logging.setLevel(qi.logging.SILENT)  # it logs to standard output
     return qi
-
-
-def full_url(address: str) -> str:
-    """Completes a bare host name, or a URL with no port."""
-    mistake = UserError(f"'{address}' is no robot's address. Write tcp://HOST:9559, or tcps://HOST:9503 for NAOqi 2.9.")
-    try:
-        parts = urlsplit(address if "://" in address else f"//{address}")
-        port = parts.port
-    except ValueError as error:
-        raise mistake from error
-    scheme = parts.scheme or ("tcps" if port == PORTS["tcps"] else "tcp")
-    if "@" in parts.netloc:
-        raise UserError("The robot's address must not hold a login. Put the password in PEPPER_PASSWORD.")
-    if scheme not in PORTS or not parts.hostname or (port in PORTS.values() and port != PORTS[scheme]):
-        raise mistake
-    return f"{scheme}://{parts.netloc}" + (f":{PORTS[scheme]}" if port is None else "")
 
 
 class Login:
@@ -60,14 +42,7 @@ class QiLink:
         self._qi, self._url, self._password = import_qi(), url, password
         self._lock = threading.Lock()
         self._services: dict[str, Any] = {}
-        try:
-            self._connect()
-        except RobotError as error:
-            secure = "Check that it is on and runs NAOqi 2.9, and that PEPPER_PASSWORD is the nao user's password."
-            plain = "Check that it is on and the address is right. NAOqi 2.9 answers only at tcps://HOST:9503."
-            raise UserError(
-                f"Cannot reach a robot at {url} ({error}). {secure if url.startswith('tcps') else plain}"
-            ) from error
+        self._connect()
 
     def call(self, service: str, method: str, *arguments: Any, timeout: float = TIMEOUT) -> Any:
         with self._lock:
@@ -80,8 +55,7 @@ class QiLink:
             return self._result(services[service].call(method, *arguments, _async=True), timeout)
         except (RobotError, RuntimeError) as error:
             services.pop(service, None)  # a service that comes back is a new object
-            kind = MissingService if "Cannot find service" in str(error) else RobotError
-            raise kind(f"{service}.{method}: {str(error).splitlines()[0]}") from error
+            raise failure(service, method, str(error)) from error
 
     def close(self) -> None:
         self._session.close(_async=True).wait(round(TIMEOUT * 1000))

@@ -55,7 +55,7 @@ def _tile_centres(extent: int, side: float) -> Array:
 
 class Detector:
     def __init__(self) -> None:
-        self._network = Network(FACE_NETWORKS / "detector.onnx")
+        self._network = Network(FACE_NETWORKS / f"detector{Network.SUFFIX}")
 
     def __call__(self, image: Array, window: Region) -> list[Detection]:
         """The surest first."""

@@ -37,8 +37,9 @@ class GazeModel:
             if manifest["format"] != FORMAT or manifest["outputs"] != list(OUTPUTS):
                 raise UserError(f"{source} is for another version of pepper-app. Upgrade, or train the models again.")
             path = folder / manifest["model"]
-            if not path.is_file() or checksum(path) != manifest["sha256"][path.name]:
-                raise UserError(f"{path} is missing or does not match its checksum. Copy the models again.")
+            for name, expected in manifest["sha256"].items():
+                if not (folder / name).is_file() or checksum(folder / name) != expected:
+                    raise UserError(f"{folder / name} is missing or fails its checksum. Copy the models again.")
             return cls(path, **{name: float(value) for name, value in manifest["calibration"].items()})
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise UserError(f"{source} is damaged ({error!r}). Copy the models again.") from error

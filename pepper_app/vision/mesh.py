@@ -29,7 +29,7 @@ class Landmarks:
 
 class FaceMesh:
     def __init__(self) -> None:
-        self._network = Network(FACE_NETWORKS / "mesh.onnx")
+        self._network = Network(FACE_NETWORKS / f"mesh{Network.SUFFIX}")
 
     def __call__(self, image: Array, region: Region) -> Landmarks:
         coordinates, logit = self._network(region.tensor(image, 0, cv2.BORDER_REPLICATE))

@@ -5,6 +5,7 @@ the mesh only runs to take up a face or to recover one.
 """
 
 import math
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -12,14 +13,13 @@ import numpy as np
 
 from pepper_app.geometry import IDENTITY, Transform, angle_between, length, unit
 from pepper_app.vision.crop import View
-from pepper_app.vision.detector import Detection, padded_window, windows
+from pepper_app.vision.detector import Detection
 from pepper_app.vision.face import FACE_SIZE, Face
 from pepper_app.vision.finder import SURE_DETECTION, FaceFinder, Picture, covers, same_face
 from pepper_app.vision.gaze import Reading
 from pepper_app.vision.region import Region
+from pepper_app.vision.search import Search
 
-SWEEP_PERIOD = 0.4  # every part of the picture is searched this often
-PADDED_EVERY = 3  # sweeps, while nobody is in view
 UNCONFIRMED_FOR = 2.0  # then the mesh must vouch for a face that the detector does not see
 MISSING_FOR = 1.0
 RECOVERED_FOR = 0.35
@@ -40,12 +40,11 @@ class Track:
 
 
 class FaceTracker:
-    def __init__(self, finder: FaceFinder) -> None:
-        self._finder = finder
+    def __init__(self, finder: FaceFinder, background: Executor | None = None) -> None:
+        self._finder, self._search = finder, Search(finder.detect, background)
         self._tracks: list[Track] = []
         self._ids = count()
-        self._t = self._sweep_started = -math.inf
-        self._sweeps = self._searched = 0
+        self._t = -math.inf
 
     def update(self, picture: Picture, t: float, world_from_camera: Transform = IDENTITY) -> list[Face]:
         """The faces in this frame, the largest first."""
@@ -58,9 +57,8 @@ class FaceTracker:
             elif (reading := self._follow(track, view, picture, t)) and self._is_new(reading, readings):
                 readings[track.id] = reading
 
-        for window in self._windows_due(picture, t, empty=not readings):
-            for detection in self._finder.detect(picture.image, window):
-                self._take_up(detection, picture, t, readings, world_from_camera)
+        for detection in self._search.detections(picture, t, nobody_in_view=not readings):
+            self._take_up(detection, picture, t, readings, world_from_camera)
 
         for track in self._tracks:
             if reading := readings.get(track.id):
@@ -92,19 +90,6 @@ class FaceTracker:
     @staticmethod
     def _is_new(reading: Reading, readings: dict[int, Reading]) -> bool:
         return not any(same_face(reading, other) for other in readings.values())
-
-    def _windows_due(self, picture: Picture, t: float, empty: bool) -> list[Region]:
-        """A large picture's tiles are spread over the sweep, so that no one frame pays for them all."""
-        first = self._t == -math.inf
-        if t - self._sweep_started >= SWEEP_PERIOD - 1e-3:
-            sweep = windows(*picture.size)
-            overdue = [] if first else sweep[self._searched :]
-            self._sweep_started, self._sweeps, self._searched = t, self._sweeps + 1, len(sweep) if first else 1
-            padded = [padded_window(*picture.size)] if empty and self._sweeps % PADDED_EVERY == 1 else []
-            return sweep[: self._searched] + overdue + padded
-        sweep, start = windows(*picture.size), self._searched
-        self._searched = max(start, math.ceil(len(sweep) * (t - self._sweep_started) / SWEEP_PERIOD))
-        return sweep[start : self._searched]
 
     def _take_up(
         self,

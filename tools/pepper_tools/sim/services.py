@@ -201,6 +201,23 @@ class ALTextToSpeech(Service):
         self._stopped.set()
 
 
+class ALMemory(Service):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self._data: dict[str, Any] = {"Device/SubDeviceList/Head/Temperature/Sensor/Value": 58.0}
+        for joint in HEAD:
+            self._data[f"Device/SubDeviceList/{joint}/Temperature/Sensor/Value"] = 38.0
+            self._data[f"Device/SubDeviceList/{joint}/Temperature/Sensor/Status"] = 0
+
+    def insertData(self, key: str, value: Any) -> None:
+        self._data[key] = value
+
+    def getData(self, key: str) -> Any:
+        if key not in self._data:
+            raise RuntimeError(f"Data not found: {key}")
+        return self._data[key]
+
+
 class ALSystem(Service):
     def __init__(self, world: World, version: str) -> None:
         super().__init__(world)
@@ -211,7 +228,7 @@ class ALSystem(Service):
 
 
 def naoqi(world: World, version: str = "2.5") -> dict[str, Service]:
-    kinds = [ALVideoDevice, ALMotion, ALBasicAwareness, ALLeds, ALTextToSpeech]
+    kinds = [ALVideoDevice, ALMotion, ALBasicAwareness, ALLeds, ALMemory, ALTextToSpeech]
     if version == "2.5":
         kinds += [ALTracker, ALAutonomousLife]
     return {kind.__name__: kind(world) for kind in kinds} | {"ALSystem": ALSystem(world, version)}

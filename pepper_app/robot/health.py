@@ -1,0 +1,91 @@
+"""Checks on a robot. Each returns what it found, or raises with the mend. None of them moves anything."""
+
+import time
+from contextlib import closing
+
+import numpy as np
+
+from pepper_app.errors import Advice, UserError
+from pepper_app.robot.camera import Camera
+from pepper_app.robot.link import Link
+from pepper_app.robot.pepper import HEAD
+
+NEEDED = ("ALMotion", "ALVideoDevice", "ALMemory", "ALLeds", "ALTextToSpeech")
+WATCH_FOR, ASKED_FPS, LEAST_FPS = 2.0, 15, 3
+HOT_PROCESSOR = 90
+
+
+def version(link: Link) -> str:
+    number = link.call("ALSystem", "systemVersion")
+    if not number.startswith("2.9"):
+        raise Advice(
+            f"{number}. It takes any client on port 9559, with no login: keep the robot on a network of its own."
+        )
+    return number
+
+
+def _services(link: Link) -> set[str]:
+    return {service["name"] for service in link.call("ServiceDirectory", "services")}
+
+
+def services(link: Link) -> str:
+    if missing := sorted(set(NEEDED) - _services(link)):
+        raise UserError(f"NAOqi has no {', '.join(missing)}. Wait until the robot has started, or restart it.")
+    return ", ".join(NEEDED)
+
+
+def camera(link: Link) -> str:
+    brightness = []
+    with closing(Camera(link, ASKED_FPS, time.monotonic, name="pepper_doctor")) as top:
+        top.open()
+        started = time.monotonic()
+        while time.monotonic() - started < WATCH_FOR:
+            if (yuv := top.read().yuv) is not None:
+                brightness.append(np.median(yuv[::8, ::8, 0]))
+            time.sleep(0.02)
+        fps = len(brightness) / (time.monotonic() - started)
+    if fps < LEAST_FPS:
+        raise UserError(
+            f"Only {fps:.1f} frames a second. Over Wi-Fi, use a cable or deploy.sh; on the robot, restart it."
+        )
+    level = np.median(brightness)
+    if level > 225:
+        raise UserError("The picture is washed out. Turn Pepper away from windows, or restart it to reset its camera.")
+    if level < 30:
+        raise UserError("The picture is black. Uncover the camera in Pepper's forehead, or turn the lights on.")
+    return f"{fps:.0f} frames a second, brightness {level:.0f} of 255"
+
+
+def stiffness(link: Link) -> str:
+    least = min(link.call("ALMotion", "getStiffnesses", HEAD))
+    if least <= 0:
+        raise UserError("The head's motors are off. Wake Pepper with a double press of its chest button.")
+    return f"{least:.1f}"
+
+
+def temperatures(link: Link) -> str:
+    def sensor(device: str, reading: str = "Value") -> float:
+        return link.call("ALMemory", "getData", f"Device/SubDeviceList/{device}/Temperature/Sensor/{reading}")
+
+    readings = ", ".join(
+        f"{name} {sensor(device):.0f} °C" for name, device in (*zip(HEAD, HEAD, strict=True), ("processor", "Head"))
+    )
+    if any(sensor(joint, "Status") for joint in HEAD) or sensor("Head") > HOT_PROCESSOR:
+        raise UserError(f"Too hot: {readings}. Let Pepper rest for 20 minutes.")
+    return readings
+
+
+def tablet(link: Link) -> str:
+    if "ALTabletService" not in _services(link):
+        raise Advice("NAOqi does not see the tablet. Joint attention works without it; a restart may bring it back.")
+    return "connected"
+
+
+CHECKS = {
+    "NAOqi": version,
+    "services": services,
+    "camera": camera,
+    "head stiffness": stiffness,
+    "temperatures": temperatures,
+    "tablet": tablet,
+}

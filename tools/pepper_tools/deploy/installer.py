@@ -1,0 +1,270 @@
+"""The robot's end of deploy.sh, for its Python 2.7. It reads one line of JSON, and answers with one.
+
+Under HOME, store/ holds each file once, named by its checksum, and each of releases/ is a tree of hard links into it.
+Nothing that runs changes until the link `current` is swapped. data/ and logs/ belong to no release.
+"""
+
+import base64
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tarfile
+import time
+
+HOME = "/home/nao/pepper-app"
+PACKAGE, SERVICE = "pepper-app", "pepper-app.attention"
+SITE = "data/site.yaml"
+SPARE_BYTES = 100 * 10**6
+FRAMES_WITHIN = 45  # seconds
+
+
+class Problem(Exception):
+    pass
+
+
+def naoqi(service, method, *arguments):
+    return session().service(service).call(method, *arguments, _async=True).value(60000)
+
+
+def session(connected=[]):  # noqa: B006
+    if not connected:
+        sys.path.append("/opt/aldebaran/lib/python2.7/site-packages")
+        try:
+            import qi
+
+            candidate = qi.Session()
+            candidate.connect("tcp://127.0.0.1:9559", _async=True).value(10000)
+        except (ImportError, RuntimeError):
+            raise Problem("NAOqi does not answer there. Check that it is a Pepper, and wait until it has started.")
+        connected.append(candidate)
+    return connected[0]
+
+
+def read(path):
+    if os.path.isfile(path):
+        with open(path, "rb") as file:
+            return file.read()
+    return None
+
+
+def write(path, content):
+    with open(path + ".partial", "wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    os.rename(path + ".partial", path)
+
+
+def target(link):
+    return os.readlink(link) if os.path.islink(link) else None
+
+
+def point(link, release):
+    if release:
+        remove(link + ".partial")
+        os.symlink(release, link + ".partial")
+        os.rename(link + ".partial", link)
+    else:
+        remove(link)
+
+
+def remove(path):
+    if os.path.isdir(path) and not os.path.islink(path):
+        shutil.rmtree(path)
+    elif os.path.lexists(path):
+        os.remove(path)
+
+
+def prepare(sizes):
+    """Checks the robot, and answers with the files that it lacks."""
+    if "sse4_2" not in read("/proc/cpuinfo"):
+        raise Problem("Its processor lacks SSE4.2. This needs a Pepper with the Atom E3845.")
+    session()
+    intact = [name for name in os.listdir("store") if hashlib.sha256(read("store/" + name)).hexdigest() == name]
+    missing = sorted(set(sizes) - set(intact))
+    disk = os.statvfs(".")
+    needed, free = sum(sizes[name] for name in missing) + SPARE_BYTES, disk.f_bavail * disk.f_frsize
+    if free < needed:
+        raise Problem(
+            "It has %d MB free, and needs %d. Delete something in /home/nao." % (free // 10**6, needed // 10**6)
+        )
+    return missing
+
+
+def receive():
+    archive = tarfile.open(fileobj=sys.stdin, mode="r|gz")  # noqa: SIM115
+    for member in archive:
+        content = archive.extractfile(member).read()
+        if hashlib.sha256(content).hexdigest() != member.name:
+            raise Problem("A file does not match its checksum. Build or copy the bundle again.")
+        write("store/" + member.name, content)
+
+
+def activate(files, site):
+    release = "releases/" + hashlib.sha256(json.dumps(files, sort_keys=True)).hexdigest()[:12]
+    link_tree(files, release)
+    site = base64.b64decode(site) or read(SITE) or "objects: []\n"
+    try:
+        write("site.yaml", site)  # under this name, so that a mistake is reported as the site's
+        run(release, "Its self-test failed", "doctor", "--self-test")
+        run(release, "The site was refused", "check", "site.yaml")
+        remove("site.yaml")
+        outcome = switch(release, site)
+    finally:
+        for name in os.listdir("releases"):
+            if "releases/" + name not in (target("current"), target("previous")):
+                remove("releases/" + name)
+    # The files of a release that failed stay until now, so that a retry is quick.
+    for name in os.listdir("store"):
+        if os.stat("store/" + name).st_nlink == 1:
+            remove("store/" + name)
+    return outcome
+
+
+def link_tree(files, release):
+    for name, sha256 in files.items():
+        path, stored = os.path.join(release, name), "store/" + sha256
+        if not (os.path.exists(path) and os.path.samefile(path, stored)):
+            if not os.path.isdir(os.path.dirname(path)):
+                os.makedirs(os.path.dirname(path))
+            remove(path)
+            os.chmod(stored, 0o500)
+            os.link(stored, path)
+
+
+def run(release, meaning, *arguments):
+    command = [os.path.join(HOME, release, "bin/pepper-app")] + list(arguments)
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    lines = process.communicate()[0].splitlines() or ["exit status %d" % process.returncode]
+    if process.returncode:
+        cause = [line for line in lines if line.startswith("FAIL")] + lines[-1:]
+        raise Problem("%s, so nothing was changed: %s" % (meaning, " ".join(cause[0].split())))
+
+
+def switch(release, site):
+    before, site_before = target("current"), read(SITE)
+    if site_before and site != site_before:
+        write(SITE + ".previous", site_before)
+    try:
+        start(release, site)
+        fps = frames_a_second(FRAMES_WITHIN)
+        cause = "no frames flowed; see --logs"
+    except (RuntimeError, EnvironmentError) as error:
+        fps, cause = 0, str(error).splitlines()[0]
+    if not fps:
+        if not before:
+            remove_package()
+            point("current", None)
+            raise Problem("It did not start (%s), so it was removed." % cause)
+        start(before, site_before)
+        raise Problem("It did not start (%s), so %s runs again." % (cause, os.path.basename(before)))
+    if before != release:
+        point("previous", before)
+    return "%s runs, at %.0f frames a second" % (os.path.basename(release), fps)
+
+
+def start(release, site):
+    stop()
+    if site and site != read(SITE):
+        write(SITE, site)
+    point("current", release)
+    package = os.path.join(HOME, release, "pepper-app.pkg")
+    if read(package) != read("installed.pkg") or not naoqi("PackageManager", "hasPackage", PACKAGE):
+        remove_package()
+        write("installed.pkg", read(package))
+        if not naoqi("PackageManager", "install", package):
+            raise RuntimeError("NAOqi refused the package")
+    if not running():
+        naoqi("ALServiceManager", "start", SERVICE)
+
+
+def running():
+    return naoqi("PackageManager", "hasPackage", PACKAGE) and naoqi("ALServiceManager", "isServiceRunning", SERVICE)
+
+
+def stop():
+    if naoqi("PackageManager", "hasPackage", PACKAGE):
+        naoqi("ALServiceManager", "stop", SERVICE)
+    deadline = time.time() + 20
+    while running() and time.time() < deadline:
+        time.sleep(0.2)
+
+
+def remove_package():
+    stop()
+    if naoqi("PackageManager", "hasPackage", PACKAGE):
+        naoqi("PackageManager", "removePkg", PACKAGE)
+
+
+def frames_a_second(patience):
+    """Zero, unless one and the same process counts ten more frames."""
+    first = {}
+    for _ in range(patience * 4):
+        try:
+            report = json.loads(naoqi("ALMemory", "getData", "PepperApp/Status"))
+        except RuntimeError:
+            pass
+        else:
+            since, frames = first.setdefault(report["pid"], (time.time(), report["frames"]))
+            if report["frames"] >= frames + 10:
+                return (report["frames"] - frames) / max(round(time.time() - since), 1)
+        time.sleep(0.25)
+    return 0
+
+
+def rollback():
+    if not target("previous"):
+        raise Problem("There is no earlier release to go back to.")
+    return switch(target("previous"), read(SITE))
+
+
+def status():
+    if not target("current"):
+        raise Problem("pepper-app is not installed. Deploy it.")
+    release, fps = os.path.basename(target("current")), running() and frames_a_second(8)
+    if not fps:
+        raise Problem("%s is installed, but no frames flow. See --logs." % release)
+    return "%s runs, at %.0f frames a second" % (release, fps)
+
+
+def logs():
+    lines = (read("logs/pepper-app.log") or "the log is empty").decode("utf-8", "replace").splitlines()
+    return "\n".join([""] + lines[-200:])
+
+
+def uninstall():
+    remove_package()
+    for name in os.listdir("."):
+        if name not in ("data", "logs"):
+            remove(name)
+    return "uninstalled; the site and the logs are kept in " + HOME
+
+
+def main(action):
+    # A switch that has begun must end, or be undone, even if the connection drops.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    arguments = json.loads(sys.stdin.readline())
+    os.umask(0o077)
+    try:
+        for folder in ("store", "releases", "data", "logs"):
+            if not os.path.isdir(os.path.join(HOME, folder)):
+                os.makedirs(os.path.join(HOME, folder))
+        os.chdir(HOME)
+        if action not in ("status", "logs"):
+            fcntl.flock(os.open(HOME, os.O_RDONLY), fcntl.LOCK_EX)  # one deployment at a time
+        answer = [globals()[action](**arguments), None]
+    except Problem as problem:
+        answer = [None, str(problem)]
+    except (RuntimeError, EnvironmentError, tarfile.TarError) as error:
+        answer = [None, "%s. Check the free space, log in as nao, and deploy again." % str(error).splitlines()[0]]
+    sys.stdout.write("\nANSWER " + json.dumps(answer) + "\n")
+    sys.stdout.flush()
+    os._exit(0)  # qi's threads can hang an orderly exit
+
+
+main(sys.argv[1])
