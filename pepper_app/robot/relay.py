@@ -23,11 +23,21 @@ session, services = qi.Session(), {}
 
 
 def share(pixels):
-    if not isinstance(pixels, bytearray) or len(pixels) > len(memory) // slots:
-        raise TypeError("the relay cannot carry this reply")
+    if len(pixels) > len(memory) // slots:
+        raise ValueError("the picture is too large for the relay")
     offset = next(offsets)
     memory[offset : offset + len(pixels)] = bytes(pixels)
     return {"shared": [offset, len(pixels)]}
+
+
+def as_json(value):
+    if isinstance(value, dict):
+        return {key: as_json(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [as_json(item) for item in value]
+    if isinstance(value, bytearray):
+        return share(value)
+    return value.decode("utf-8", "replace") if isinstance(value, bytes) else value
 
 
 def as_utf8(value):
@@ -41,10 +51,10 @@ def forward(number, service, method, arguments, timeout):
         if service not in services:
             services[service] = session.service(service, _async=True).value(int(timeout * 1000))
         value = services[service].call(method, *arguments, _async=True).value(int(timeout * 1000))
-        reply = json.dumps([number, value, None], default=share)
+        reply = json.dumps([number, as_json(value), None])
     except Exception as error:
         services.pop(service, None)  # a service that comes back is a new object
-        reply = json.dumps([number, None, str(error).decode("utf-8", "replace")])
+        reply = json.dumps([number, None, as_json(str(error))])
     with writing:
         replies.write(reply + "\n")
         replies.flush()

@@ -57,7 +57,7 @@ def add_commands(commands: Any) -> None:
     train.add_argument("--out", type=Path, default=Path("runs/models"), metavar="DIR", help="default: %(default)s")
     train.add_argument("--work", type=Path, default=Path("runs/work"), metavar="DIR", help="renders and checkpoints")
     train.add_argument("--renders", type=number(int, 16), default=100_000, metavar="N", help="default: %(default)s")
-    train.add_argument("--steps", type=number(int, 1), default=20_000, metavar="N", help="default: %(default)s")
+    train.add_argument("--steps", type=number(int, 1), default=16_000, metavar="N", help="default: %(default)s")
     _add_seed(train)
 
 

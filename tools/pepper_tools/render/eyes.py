@@ -58,10 +58,10 @@ class Eyes:
         self.centres = sockets[:, :3] - np.outer(sockets[:, 3] - GLOBE_RADIUS - 0.6, [0, 0, 1])
         self.centres[:, 1] += rng.normal(-0.2, 0.5)
 
-        # Looking ahead, the upper lid is about 3.8 mm above the pupil and the lower 5.4 mm below.
+        # Looking ahead, the upper lid is about 3.8 mm above the pupil and the lower 5.2 mm below.
         self.upper_rest = np.arcsin(np.clip(rng.normal(3.8, 0.9), 1.5, 6) / LID_RADIUS)
-        self.lower_rest = -np.arcsin(np.clip(rng.normal(5.4, 0.65), 3.7, 7) / LID_RADIUS)
-        self.upper_gain, self.lower_gain = rng.uniform(0.65, 0.98), rng.uniform(0.35, 0.62)
+        self.lower_rest = -np.arcsin(np.clip(rng.normal(5.2, 0.7), 3.5, 7) / LID_RADIUS)
+        self.upper_gain, self.lower_gain = rng.uniform(0.65, 0.98), rng.uniform(0.38, 0.66)
         # The line of sight is a few degrees nearer the nose than the eyeball's axis.
         self.kappa = np.radians(rng.normal([3.5, 0], [1.5, 1.1]))
         self.iris_radius = rng.normal(5.85, 0.25)
@@ -69,13 +69,13 @@ class Eyes:
         hue = [1, 0.5, 0.26] if brown else [rng.uniform(0.55, 1), 1, rng.uniform(0.6, 1.3)]
         self.iris = np.array(hue) * (log_uniform(rng, 0.012, 0.1) if brown else log_uniform(rng, 0.04, 0.2))
         self.wetness = log_uniform(rng, 0.15, 1)
-        self.sclera = np.array([1, rng.uniform(0.85, 0.98), rng.uniform(0.75, 0.95)]) * rng.uniform(0.35, 0.85)
+        self.sclera = np.array([1, rng.uniform(0.85, 0.98), rng.uniform(0.75, 0.95)]) * rng.uniform(0.38, 0.88)
 
         self.moving = np.flatnonzero(regions.margin_mm < 20)
         self.side, self.upper = regions.side[self.moving], regions.upper[self.moving]
         margin, across = regions.margin_mm[self.moving], regions.across[self.moving]
-        inside = np.linalg.norm(skin[self.moving] - sockets[self.side, :3], axis=1) < sockets[0, 3] + 0.7
-        self.pull = np.where(inside, 1, 1 - smoothstep(1.5, np.where(self.upper, rng.uniform(9, 16), 13), margin))
+        inside = regions.rim[self.moving]
+        self.pull = np.where(inside, 1, 1 - smoothstep(1.5, np.where(self.upper, rng.uniform(8, 13.5), 13), margin))
         self.from_pupil = skin[self.moving, 0] - self.centres[self.side, 0]
         self.arch = np.clip(1 - across**2, 0, 1) ** rng.uniform(0.55, 0.9)
         self.corner_drag = rng.uniform(0.03, 0.16) * smoothstep(-1.6, 1, across) * (1 - smoothstep(1, 18, margin))
@@ -83,7 +83,7 @@ class Eyes:
         count = 56
         self.lash_roots = rng.uniform(0.15, 1, count)
         self.lash_scatter = rng.normal(0, 0.15, (count, 3))
-        longest = rng.uniform(7, 11) if make_up else rng.uniform(4.5, 9)
+        longest = rng.uniform(7, 11) if make_up else rng.uniform(4, 8.5)
         self.lash_lengths = longest * rng.uniform(0.6, 1, (count, 1)) * np.sin(0.3 + 2.2 * self.lash_roots[:, None])
         self.lash_width = rng.uniform(0.25, 0.45) if make_up else rng.uniform(0.12, 0.33)
         self.lash_curl = rng.uniform(0.1, 1)

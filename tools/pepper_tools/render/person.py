@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from pepper_app.geometry import Array, length, yaw_pitch
+from pepper_app.geometry import Array, length, unit, yaw_pitch
 from pepper_tools.render import attire, skin
 from pepper_tools.render.eyes import Eyes, LidRegions
 from pepper_tools.render.heads import EXPRESSIONS, HeadBank
@@ -66,7 +66,7 @@ class Person:
         # Light that scatters under the skin, or off it, fills the shadows.
         self.wrap, self.bounce = rng.uniform(0.05, 0.45), rng.uniform(0.05, 0.3)
         self.softness = int(rng.integers(4))
-        self.lid_shadow = rng.uniform(0.35, 0.85)
+        self.lid_shadow = rng.uniform(0.3, 0.8)
 
         skull = attire.Skull.around(self.shape)
         worn = [self.eyes.balls()]
@@ -117,6 +117,10 @@ def _sculpt(
     shape, sockets = bank.shapes[head].astype(np.float32), bank.sockets[head].copy()
     scale = span_mm / length(shape[bank.corners[0, 1]] - shape[bank.corners[1, 1]])
     shape, sockets = shape * scale, sockets * scale
+    # MakeHuman's lids are twice as thick as a person's, and would hide the iris of a bowed head.
+    outward = shape - sockets[lids.side, :3]
+    beyond_socket = np.clip(np.linalg.norm(outward, axis=1) - sockets[0, 3], 0, 3.5)
+    shape -= unit(outward) * (beyond_socket * rng.uniform(0.15, 0.6) * (1 - smoothstep(2, 11, lids.margin_mm)))[:, None]
     x, y, z = bank.template.T
     front = 1 - smoothstep(0, 25, z)
     shape[:, 2] -= bump(y + 20, 12) * front * smoothstep(4, 14, lids.margin_mm) * rng.uniform(-2, 4)

@@ -97,7 +97,7 @@ class Portrait:
 
         exposed = 1 - person.lid_shadow * (1 - smoothstep(0, 4, below(person.bank.upper_lids)))
         exposed *= 1 - 0.3 * (1 - smoothstep(0, 2, -below(person.bank.lower_lids)))
-        exposed *= 1 - 0.7 * person.lid_shadow * smoothstep(5, 13, abs(points[:, 0] - person.eyes.centres[side, 0]))
+        exposed *= 1 - 0.6 * person.lid_shadow * smoothstep(5, 13, abs(points[:, 0] - person.eyes.centres[side, 0]))
         mirrored = rays - 2 * (rays * normal).sum(1, keepdims=True) * normal
         glint = 0.012 * lighting.radiance(mirrored, 3) * smoothstep(-0.85, -0.4, mirrored[:, 1])
         glint += 1.5 * lighting.lamp_power * light[:, 1] * smoothstep(0.955, 0.99, mirrored @ lighting.lamp)

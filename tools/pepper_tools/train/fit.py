@@ -58,7 +58,7 @@ def fit(shards: list[Path], steps: int, seed: int, checkpoint: Path) -> GazeNetw
     inner_layers = (network.eyes[1:], network.face[1:], network.mix)
     matrices = [weight for part in inner_layers for weight in part.parameters() if weight.ndim > 1]
     others = [weight for weight in network.parameters() if all(weight is not matrix for matrix in matrices)]
-    optimisers = [Muon(matrices, 0.03, 0.05), torch.optim.AdamW(others, 3e-3, (0.9, 0.98), weight_decay=0.01)]
+    optimisers = [Muon(matrices, 0.02, 0.04), torch.optim.AdamW(others, 3e-3, (0.9, 0.98), weight_decay=0.01)]
     peaks = [optimiser.defaults["lr"] for optimiser in optimisers]
     parts, done = [network, *optimisers], 0
     if checkpoint.exists():

@@ -74,9 +74,9 @@ def random_pose(rng: np.random.Generator) -> tuple[Array, Array]:
         if kind < 0.24:
             gaze = rng.normal(0, 1 if kind < 0.11 else 11, 2)
         else:
-            gaze = np.array([rng.uniform(-68, 68) if kind < 0.65 else rng.normal(0, 24), rng.uniform(-62, 30)])
+            gaze = np.array([rng.uniform(-66, 66) if kind < 0.55 else rng.normal(0, 22), rng.uniform(-68, 30)])
         if rng.random() < 0.55:
-            head = gaze * rng.uniform(0.15, 0.9, 2) + rng.normal(0, [12, 10])
+            head = gaze * rng.uniform(0.1, [1.15, 0.9]) + rng.normal(0, 10, 2)
         else:
             head = gaze - rng.normal([0, -4], [20, 17])
         looking, camera_from_head = direction(*np.radians(gaze)), turned(*np.radians(head))
@@ -88,7 +88,7 @@ def random_look(target_mm: Array, masked: bool, rng: np.random.Generator) -> Loo
     def sometimes(chance: float, most: float) -> float:
         return rng.uniform(0, most) * (rng.random() < chance)
 
-    smile, looking_up = sometimes(0.35, 1), yaw_pitch(target_mm)[1] > 0.2
+    smile, looking_up = sometimes(0.4, 1), yaw_pitch(target_mm)[1] > 0.2
     expression = {
         "smile": smile * (0.2 if masked else 1),
         "cheeks": smile * rng.random(),
@@ -97,7 +97,9 @@ def random_look(target_mm: Array, masked: bool, rng: np.random.Generator) -> Loo
         "raised_brows": sometimes(0.8 if looking_up else 0.25, 0.6),
     }
     closed = rng.uniform(0.8, 1) if rng.random() < 0.03 else rng.normal(0, 0.04) + sometimes(0.05, 0.4)
-    return Look(target_mm, closed, smile * rng.random() + sometimes(0.1, 0.7), rng.uniform(1.2, 3.2), expression)
+    return Look(
+        target_mm, closed, smile * rng.uniform(0.3, 1.3) + sometimes(0.15, 0.8), rng.uniform(1.2, 3.2), expression
+    )
 
 
 def clutter(rng: np.random.Generator, bright: bool = False) -> Array:
