@@ -68,7 +68,8 @@ class _Relay:
     def call(self, service: str, method: str, arguments: tuple, timeout: float) -> Any:
         assert self._process.stdin
         number = next(self._numbers)
-        self._waiting[number] = reply = Future()
+        self._waiting[number] = Future()
+        reply = self._waiting[number]
         try:
             with self._writing:
                 self._process.stdin.write(json.dumps([number, service, method, arguments, timeout]) + "\n")

@@ -26,10 +26,10 @@ class LivePage:
         self._latest: tuple[Step, int] | None = None
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         try:
-            self._server: Any = create_server(self._routes(), host=HOST, port=port, max_request_body_size=1000)
+            server: Any = create_server(self._routes(), host=HOST, port=port, max_request_body_size=1000)
         except OSError as error:
             raise UserError(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from error
-        self.url = f"http://{HOST}:{self._server.effective_port}/"
+        self._server, self.url = server, f"http://{HOST}:{server.effective_port}/"
         threading.Thread(target=self._server.run, name="page", daemon=True).start()
 
     def show(self, step: Step, eye_colour: int) -> None:
