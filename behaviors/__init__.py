@@ -1,1 +1,1 @@
-"""Example sites."""
+"""The shipped behaviours, example sites and the NAOqi package."""

@@ -1,15 +1,15 @@
-"""One step of the loop: a frame goes in; head motion, light, speech and events come out."""
+"""One step of the loop: a frame goes in; head motion, light and events come out."""
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from pepper_app.attention.machine import Attention, Decision, State
-from pepper_app.attention.observation import Observation, in_robot_frame
-from pepper_app.geometry import Transform
+from pepper_app.attention.machine import IDLE, Attention, Decision, State
+from pepper_app.attention.observation import Glance, Observation, in_robot_frame
 from pepper_app.robot.camera import Frame
 from pepper_app.robot.pepper import Pepper
 from pepper_app.site import Site
@@ -38,51 +38,88 @@ class Step:
     frame: Frame
     faces: list[Face]
     observation: Observation
+    attention: Attention | None  # None while paused
     decision: Decision
+    eye_colour: int
     vision_seconds: float
     decision_seconds: float
 
 
+def state_event(t: float, decision: Decision) -> Event:
+    event = {
+        "t": round(t, 2),
+        "event": "state",
+        "state": decision.state.value,
+        "object": decision.target and decision.target.name,
+    }
+    return event | {"asked": True} if decision.asked else event
+
+
 class Application:
+    """Other threads steer it by setting `site`, `eye_colour` and `held_head`, and through `ask` and `pause`."""
+
     def __init__(
         self, site: Site, finder: FaceFinder, pepper: Pepper, publish: Publish, background: Executor | None = None
     ) -> None:
-        self._site, self._pepper, self._publish = site, pepper, publish
-        self._tracker, self._attention = FaceTracker(finder, background), Attention(site)
-        self._state = State.IDLE
-        self._held = -math.inf
-        self._announce(0, self._state, None)
+        self.site, self._pepper, self.publish = site, pepper, publish
+        self.eye_colour: int | None = None
+        self.held_head: tuple[float, float] | None = None  # where the head is while paused
+        self.pauses: set[str] = set()
+        self._requests: deque[Glance] = deque(maxlen=1)
+        self._tracker = FaceTracker(finder, background)
+        self._attention: Attention | None = None
+        self._before, self._held = IDLE, -math.inf
+        publish(state_event(0, IDLE))
+
+    @property
+    def robot_may_act(self) -> bool:
+        return self._pepper.may_act
+
+    @property
+    def paused(self) -> bool:
+        return bool(self.pauses) or not self.robot_may_act
+
+    def pause(self, reason: str, paused: bool) -> None:
+        (self.pauses.add if paused else self.pauses.discard)(reason)
+
+    def ask(self, glance: Glance) -> None:
+        self._requests.append(glance)
 
     def step(self, frame: Frame) -> Step:
+        site, request = self.site, self._requests.pop() if self._requests else None
+        if self.paused:
+            self._attention = None
+        elif self._attention is None or self._attention.site is not site:
+            self._attention = Attention(site)
+
         started = time.perf_counter()
-        robot_from_camera = frame.joints.robot_from_camera
-        faces = self._see(frame, robot_from_camera)
+        faces = self._see(frame, site) if self._attention else []
         seen = time.perf_counter()
-        observation = Observation(
-            frame.t, frame.joints, tuple(in_robot_frame(face, robot_from_camera) for face in faces)
+        people = tuple(in_robot_frame(face, frame.joints.robot_from_camera) for face in faces)
+        observation = Observation(frame.t, frame.joints, people, request)
+        decision = (
+            self._attention.step(observation) if self._attention else replace(IDLE, head=self.held_head or IDLE.head)
         )
-        decision = self._attention.step(observation)
-        step = Step(frame, faces, observation, decision, seen - started, time.perf_counter() - seen)
-        self._act(frame.t, decision)
+        colour = self.eye_colour or (NOTICING_COLOUR if decision.noticing else EYE_COLOURS[decision.state])
+        step = Step(
+            frame, faces, observation, self._attention, decision, colour, seen - started, time.perf_counter() - seen
+        )
+
+        if decision.is_news_after(self._before):
+            self.publish(state_event(frame.t, decision))
+        self._before = decision
         return step
 
-    def _see(self, frame: Frame, robot_from_camera: Transform) -> list[Face]:
+    def act(self, step: Step) -> None:
+        """Apart from `step`, so that a call that fails loses no decision."""
+        if step.frame.t - self._held >= HOLD_PERIOD:
+            self._held = step.frame.t
+            self._pepper.hold()
+        self._pepper.turn_head(*step.decision.head, step.decision.speed)
+        self._pepper.light_eyes(step.eye_colour)
+
+    def _see(self, frame: Frame, site: Site) -> list[Face]:
         if frame.yuv is None or not frame.steady:
             return []
-        camera = self._site.camera.window(0, 0, frame.yuv.shape[1] / 640)  # NAOqi may send another size than was asked
-        return self._tracker.update(Picture(frame.bgr(), camera), frame.t, robot_from_camera)
-
-    def _act(self, t: float, decision: Decision) -> None:
-        if decision.state is not self._state:
-            self._state, name = decision.state, decision.target.name if decision.target else None
-            self._announce(t, decision.state, name)
-            if name and decision.state is State.TARGET_REACHED and self._site.speak:
-                self._pepper.say(name)
-        if t - self._held >= HOLD_PERIOD:
-            self._held = t
-            self._pepper.hold()
-        self._pepper.turn_head(*decision.head, decision.speed)
-        self._pepper.light_eyes(NOTICING_COLOUR if decision.noticing else EYE_COLOURS[decision.state])
-
-    def _announce(self, t: float, state: State, name: str | None) -> None:
-        self._publish({"t": round(t, 2), "event": "state", "state": state.value, "object": name})
+        camera = site.camera.window(0, 0, frame.yuv.shape[1] / 640)  # NAOqi may send another size than was asked
+        return self._tracker.update(Picture(frame.bgr(), camera), frame.t, frame.joints.robot_from_camera)

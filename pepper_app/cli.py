@@ -10,8 +10,9 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from pepper_app.errors import UserError
-from pepper_app.options import Parser, add_command, number, numbers
+from pepper_app.options import Parser, add_command, day, host_and_port, number, numbers
 
+DATA = Path("~/.local/share/pepper-app")
 # Read by native libraries as they load.
 ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",  # our matrices are too small to share out
@@ -27,11 +28,31 @@ def build_parser() -> Parser:
     parser.add_argument("--models", type=Path, metavar="DIR", help="use the models in DIR")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    run = add_command(commands, "run", "pepper_app.commands:run", "Run the application on a robot or a simulator")
+    run = add_command(commands, "run", "pepper_app.shop_commands:run", "Run the application on a robot or a simulator")
     run.add_argument("--robot", required=True, metavar="URL", help="tcp://HOST:9559, or tcps://HOST:9503 on NAOqi 2.9")
     run.add_argument("--site", required=True, metavar="FILE", help="a site file, or table, study or store")
     run.add_argument("--fps", type=number(int, 3, 30), default=15, help="frames a second to ask of the camera (15)")
     run.add_argument("--seconds", type=number(float, 0), default=math.inf, metavar="N", help="stop after N seconds")
+
+    run.add_argument(
+        "--data", type=Path, default=DATA, metavar="DIR", help="for the journal and the secret (%(default)s)"
+    )
+    pages = "where the staff and tablet pages are served (a free port on 127.0.0.1)"
+    run.add_argument("--listen", type=host_and_port, default=("127.0.0.1", 0), metavar="HOST:PORT", help=pages)
+    run.add_argument("--record", type=Path, metavar="FILE", help="record observations, with no pictures, for `replay`")
+
+    replay = add_command(
+        commands, "replay", "pepper_app.shop_commands:replay", "Decide again on a recording", models=False
+    )
+    replay.add_argument("recording", type=Path, metavar="FILE")
+
+    report = add_command(commands, "report", "pepper_app.shop_commands:report", "Visitor figures", models=False)
+    report.add_argument(
+        "journals", nargs="*", type=Path, default=[DATA], metavar="JOURNAL", help="default: that of `run`"
+    )
+    report.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="for the page and the CSV files (here)")
+    report.add_argument("--since", type=day, default="0001-01-01", metavar="YYYY-MM-DD")
+    report.add_argument("--until", type=day, default="9999-12-31", metavar="YYYY-MM-DD")
 
     analyze = add_command(
         commands, "analyze", "pepper_app.commands:analyze", "Find gaze in pictures, folders and videos"
@@ -55,7 +76,7 @@ def build_parser() -> Parser:
 
     summary = "What the robot starts at boot: waits for NAOqi, runs, and keeps a log"
     service = add_command(commands, "service", "pepper_app.service:serve", summary, json=False)
-    service.add_argument("home", type=Path, metavar="DIR", help="holds data/site.yaml and logs/")
+    service.add_argument("home", type=Path, metavar="DIR", help="holds data/ and logs/")
 
     for plugin in entry_points(group="pepper_app.commands"):
         plugin.load()(commands)

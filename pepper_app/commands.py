@@ -1,4 +1,4 @@
-"""The subcommands that the robot's own copy has too."""
+"""`analyze` and `check`."""
 
 import logging
 import math
@@ -13,25 +13,11 @@ from pepper_app.annotate import AnnotatedCopies
 from pepper_app.body import Joints
 from pepper_app.errors import UserError
 from pepper_app.geometry import Intrinsics
-from pepper_app.live import run_on
 from pepper_app.media import frame_count, gather
-from pepper_app.options import print_event, print_json, stop_on_signals
-from pepper_app.robot.connect import connect
-from pepper_app.robot.link import RobotError
-from pepper_app.site import LEAST_SEPARATION, load_site
-from pepper_app.vision.finder import FaceFinder
+from pepper_app.options import print_json
+from pepper_app.site import load_site
 
 log = logging.getLogger(__name__)
-
-
-def run(options: Namespace) -> None:
-    site, finder = load_site(options.site), FaceFinder(options.models)
-    with closing(connect(options.robot)) as link:
-        stop, publish = stop_on_signals(), print_json if options.json else print_event
-        try:
-            run_on(link, site, finder, stop, publish, options.fps, seconds=options.seconds)
-        except RobotError as error:
-            raise UserError(f"The robot is not ready ({error}). Wait until it has started, or restart it.") from error
 
 
 def analyze(options: Namespace) -> int:
@@ -63,17 +49,17 @@ def analyze(options: Namespace) -> int:
 
 def check(options: Namespace) -> None:
     site = load_site(options.site)
-    warnings = [
-        f"{a} and {b} are {math.degrees(angle):.0f}° apart for a visitor, too close to tell apart. "
-        f"Space them {math.degrees(LEAST_SEPARATION):.0f}° or more, sideways if you can."
-        for a, b, angle in site.confusable()
-    ]
+    warnings = site.warnings()
+    products = [vars(product) | {"image": product.image and str(product.image)} for product in site.products.values()]
     if options.json:
-        print_json(site.as_json() | {"warnings": warnings})
+        print_json(site.as_json() | {"warnings": warnings, "products": products})
     else:
         table = "no table" if site.table_height is None else f"a table {site.table_height:g} m high"
         print(f"{len(site.objects)} objects, {table}, visitors at {list(site.visitor)}")
         for thing in site.objects:
-            print(f"  {thing.name:<24} {list(thing.position)}")
+            print(f"  {thing.name:<24} {list(thing.position)}  {site.products[thing.name].price}")
+        print(
+            f"{len(site.catalogue)} products in the catalogue; behaviours: {', '.join(b.name for b in site.behaviours)}"
+        )
     for warning in warnings:
         log.warning("warning: %s", warning)

@@ -1,52 +1,73 @@
-"""Runs the application against the wall clock, and outlasts the robot's faults."""
+"""Runs everything against the wall clock, and outlasts the robot's faults."""
 
 import math
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
 
 from pepper_app.application import Application, Publish, Step
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.capture import Capture
 from pepper_app.robot.link import Link, RobotError
 from pepper_app.robot.pepper import Pepper
+from pepper_app.shop.shop import Shop
 from pepper_app.site import Site
 from pepper_app.vision.finder import FaceFinder
+from pepper_app.web.pages import serve_shop
 
 
-def run_on(
-    link: Link,
-    site: Site,
-    finder: FaceFinder,
-    stop: threading.Event,
-    publish: Publish,
-    fps: int,
-    seconds: float = math.inf,
-    wake: bool = True,
-    watch: Callable[[Step], None] = lambda step: None,
-) -> None:
+@dataclass(frozen=True)
+class Setup:
+    site: Site
+    site_path: Path
+    finder: FaceFinder
+    data: Path
+    listen: tuple[str, int]
+    fps: int
+    wake: bool
+    seconds: float = math.inf
+
+
+def run_on(link: Link, setup: Setup, stop: threading.Event, publish: Publish, watch: Callable[[Step], None]) -> None:
     """Steps on the newest frame until `stop` is set. It raises RobotError only if the robot cannot be taken at all."""
     started = time.monotonic()
 
     def clock() -> float:
         return time.monotonic() - started
 
-    camera, faulty = Camera(link, fps, clock), False
-    with (
-        Pepper(link, camera, wake) as pepper,
-        Capture(camera) as capture,
-        ThreadPoolExecutor(1, "detect") as background,
-    ):
-        application = Application(site, finder, pepper, publish, background)
-        while not stop.is_set() and clock() < seconds:
-            try:
-                if frame := capture.newest(timeout=0.2):
-                    watch(application.step(frame))
-                    if faulty and frame.yuv is not None:
-                        publish({"t": round(frame.t, 2), "event": "recovered"})
-                        faulty = False
-            except RobotError as error:
-                if not faulty:
-                    publish({"t": round(clock(), 2), "event": "fault", "cause": str(error)})
-                faulty = True
+    def repeat(work: Callable[[], object], pause: float = 0) -> None:
+        try:
+            while not stop.is_set():
+                work()
+                stop.wait(pause)
+        finally:
+            stop.set()  # a bug on one thread ends them all, rather than leaving half an application
+
+    def perceive() -> None:
+        with suppress(RobotError):  # the keeper reports a robot that does not answer
+            if frame := capture.newest(timeout=0.2):
+                shop.watch(step := application.step(frame))
+                watch(step)
+                application.act(step)
+        if clock() >= setup.seconds:
+            stop.set()
+
+    setup.data.mkdir(parents=True, exist_ok=True)
+    camera = Camera(link, setup.fps, clock)
+    with ExitStack() as stack:
+        pepper = stack.enter_context(Pepper(link, camera, setup.wake))
+        detector = stack.enter_context(ThreadPoolExecutor(1, "detect"))
+        application = Application(setup.site, setup.finder, pepper, publish, detector)
+        shop = stack.enter_context(closing(Shop(application, link, setup.site_path, setup.data, publish, clock)))
+        application.publish = shop.publish
+        stack.enter_context(closing(serve_shop(shop, *setup.listen)))
+        capture = stack.enter_context(Capture(camera))
+        threads = stack.enter_context(ThreadPoolExecutor(2, "shop"))
+        helpers = [threads.submit(repeat, lambda: shop.behave(patience=0.05)), threads.submit(repeat, shop.keep, 1)]
+        repeat(perceive)
+        for helper in helpers:
+            helper.result()

@@ -6,6 +6,7 @@ import math
 import signal
 import threading
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -53,6 +54,15 @@ def numbers(count: int, lowest: float, highest: float) -> Callable[[str], list[f
         return [number(float, lowest, highest)(part) for part in parts]
 
     return parse
+
+
+def day(text: str) -> str:
+    return date.fromisoformat(text).isoformat()
+
+
+def host_and_port(text: str) -> tuple[str, int]:
+    host, _, port = text.rpartition(":")
+    return host or "127.0.0.1", number(int, 0, 65535)(port)
 
 
 def print_json(value: object) -> None:

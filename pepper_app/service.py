@@ -11,7 +11,7 @@ from logging.handlers import RotatingFileHandler
 
 from pepper_app.application import Step
 from pepper_app.errors import UserError
-from pepper_app.live import run_on
+from pepper_app.live import Setup, run_on
 from pepper_app.options import stop_on_signals
 from pepper_app.robot.connect import THIS_ROBOT, connect
 from pepper_app.robot.link import Link, RobotError
@@ -21,6 +21,7 @@ from pepper_app.vision.finder import FaceFinder
 log = logging.getLogger(__name__)
 
 FPS = 12
+PAGES = ("0.0.0.0", 8080)
 RETRY_AFTER = 3.0
 STATUS_KEY, STATUS_PERIOD = "PepperApp/Status", 1.0
 
@@ -31,16 +32,17 @@ def serve(options: Namespace) -> int:
     logfile = RotatingFileHandler(options.home / "logs" / "pepper-app.log", maxBytes=2_000_000, backupCount=2)
     logging.basicConfig(format="%(asctime)s %(message)s", handlers=[logfile], force=True)
     try:
-        site, finder = load_site(options.home / "data" / "site.yaml"), FaceFinder(options.models)
-        log.info("started, with %d objects", len(site.objects))
+        path = options.home / "data" / "site.yaml"
+        setup = Setup(load_site(path), path, FaceFinder(options.models), path.parent, PAGES, FPS, wake=False)
+        log.info("started, with %d objects", len(setup.site.objects))
         waiting_for = ""
         while not stop.is_set():
             try:
                 with closing(connect(THIS_ROBOT)) as link:
-                    run_on(link, site, finder, stop, _log_event, FPS, wake=False, watch=_status_reporter(link))
+                    run_on(link, setup, stop, _log_event, _status_reporter(link))
             except (UserError, RobotError) as error:
                 if str(error) != waiting_for:
-                    log.info("waiting for NAOqi: %s", waiting_for := str(error))
+                    log.info("waiting: %s", waiting_for := str(error))
                 stop.wait(RETRY_AFTER)
     except Exception as error:
         log.error("%s", error, exc_info=not isinstance(error, UserError))

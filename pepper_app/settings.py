@@ -3,6 +3,7 @@
 import difflib
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,6 +13,16 @@ import yaml
 from pepper_app.errors import UserError
 
 LARGEST_BYTES = 250_000
+REACH = (-5, 5)  # metres from the robot
+
+
+def inside(folder: Path, name: str) -> Path | None:
+    """The file of that name, if there is one and it lies within the folder."""
+    with suppress(OSError, ValueError):
+        path = folder / name.replace("\\", "/")
+        if path.is_file() and path.resolve().is_relative_to(folder.resolve()):
+            return path
+    return None
 
 
 @dataclass(frozen=True)
@@ -39,12 +50,21 @@ class Setting:
             raise UserError(f"{path} is empty. See docs/sites.md for an example.")
         return cls(root, path, "the file")
 
+    @classmethod
+    def of(cls, text: str, path: Path, name: str, line: int) -> Self:
+        """A value from another kind of file, to be read in the same way. Its lines count from 1."""
+        return cls(yaml.ScalarNode("", text), path, name, line - 1)
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, yaml.MappingNode)
+
     def mistake(self, message: str) -> UserError:
         return UserError(f"{self.path}, line {self.line + 1}: {message}")
 
     def entries(self) -> dict[str, "Setting"]:
         """By key, in lower case."""
-        if not isinstance(self.node, yaml.MappingNode):
+        if not self.is_mapping:
             raise self.mistake(f"{self.name} must be `key: value` pairs. Put a colon and a space after each key.")
         found: dict[str, Setting] = {}
         for key_node, value in self.node.value:
@@ -61,9 +81,7 @@ class Setting:
             if name.isdigit():
                 raise value.mistake(f"a stray '{name}'. If it follows a decimal comma, write a point.")
             if name not in known:
-                near = difflib.get_close_matches(name, known, 1)
-                mend = f"Did you mean '{near[0]}'?" if near else f"Use one of {', '.join(known)}."
-                raise value.mistake(f"unknown key '{name}'. {mend}")
+                raise value.mistake(f"unknown key '{name}'. {_mend(name, known)}")
         for name in required:
             if name not in found:
                 raise self.mistake(f"{self.name} has no '{name}'. Add it.")
@@ -80,6 +98,11 @@ class Setting:
         if not isinstance(self.node, yaml.ScalarNode) or not self.node.value.strip():
             raise self.mistake(f"{self.name} needs a single value. Write one, in quotes if it has brackets.")
         return " ".join(self.node.value.split())
+
+    def choice(self, known: Collection[str]) -> str:
+        if (word := self.text().casefold()) not in known:
+            raise self.mistake(f"{self.name} cannot be '{self.text()}'. {_mend(word, known)}")
+        return word
 
     def flag(self) -> bool:
         answer = yaml.constructor.SafeConstructor.bool_values.get(self.text().lower())
@@ -110,3 +133,8 @@ class Setting:
                 f"{self.name} has {len(items)} numbers. Write {shape}, with points and no decimal commas."
             )
         return [item.number(*span, unit) for item, span in zip(items, ranges.values(), strict=True)]
+
+
+def _mend(word: str, known: Collection[str]) -> str:
+    near = difflib.get_close_matches(word, known, 1)
+    return f"Did you mean '{near[0]}'?" if near else f"Use one of {', '.join(list(known)[:15])}."

@@ -1,6 +1,8 @@
 import os
+import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from pepper_app.cli import ENVIRONMENT
@@ -9,6 +11,8 @@ os.environ.update(ENVIRONMENT)
 
 import hypothesis
 import pytest
+from playwright.sync_api import sync_playwright
+from shop_day import Day
 
 from pepper_app.site import load_site
 from pepper_app.vision.finder import FaceFinder
@@ -43,6 +47,44 @@ def bundle(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bundle")
     subprocess.run([DEPLOY, "--build-only", folder], check=True)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def home_of_its_own(request, tmp_path, monkeypatch):
+    """`run` keeps its journal under HOME. The slow tests keep theirs, for its caches."""
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setenv("HOME", str(tmp_path))
+
+
+@pytest.fixture
+def open_day(tmp_path, finder):
+    days = []
+    yield lambda more="": days.append(Day(tmp_path, finder, more)) or days[-1]
+    for day in days:
+        day.shop.close()
+
+
+@pytest.fixture
+def day(open_day):
+    return open_day()
+
+
+@pytest.fixture
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=chromium, args=offline)
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
 
 
 @pytest.fixture

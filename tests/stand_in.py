@@ -30,6 +30,7 @@ class StandIn:
         assert self._process.stdout.readline() == b"ready\n"
         pid = self._process.pid
         enter = f"nsenter --target {pid} --net --mount --pid=/proc/{pid}/ns/pid_for_children"
+        self.in_its_network = ["nsenter", f"--target={pid}", "--net"]
         self.sshd = f"{enter} chroot {folder} /usr/sbin/sshd -i"
 
     def close(self):
@@ -139,6 +140,7 @@ def boot(root, version):
 
     script = f"""
         ip link set lo up
+        ip address add 198.18.0.1/24 dev lo
         mount -t proc proc {root}/proc
         mount -t tmpfs tmpfs {root}/dev
         mknod -m 666 {root}/dev/null c 1 3

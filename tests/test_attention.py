@@ -10,6 +10,7 @@ from hypothesis.strategies import booleans, floats, integers, lists, sampled_fro
 
 from pepper_app.attention.machine import TRANSITIONS, Attention, State, diagram
 from pepper_app.attention.observation import Gaze, Observation
+from pepper_app.behaviour import STATES
 from pepper_app.body import Joints, within_limits
 from pepper_app.geometry import unit
 from pepper_app.site import load_site
@@ -177,6 +178,10 @@ def test_any_story_follows_the_diagram_and_ends_idle(fps, scenes):
     story.play(10)
     assert set(pairwise(story.states)) <= {(source, to) for source, to, _ in TRANSITIONS}
     assert story.states[-1] == "idle"
+
+
+def test_behaviours_may_name_every_state():
+    assert tuple(State) == STATES
 
 
 def test_the_docs_diagram_is_the_machines():

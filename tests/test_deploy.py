@@ -13,9 +13,10 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
-from conftest import DEPLOY
+from conftest import DEPLOY, eventually
 from stand_in import StandIn
 
+from pepper_app.self_test import PORTRAIT
 from pepper_app.site import EXAMPLES
 from pepper_tools.deploy.robot import LISTING, checksum
 
@@ -102,6 +103,17 @@ class Lab:
     def shell(self, command):
         return subprocess.run([self.folder / "ssh", "pepper", command], capture_output=True, text=True, input="").stdout
 
+    def fetch(self, path, body=None, secret="", as_tablet=False):
+        """From inside the stand-in's network namespace, where the tablet's link is an address on its loopback."""
+        head, source = ("198.18.0.1", "198.18.0.2") if as_tablet else ("127.0.0.1", "127.0.0.1")
+        headers = {"Authorization": f"Bearer {secret}", "Content-Type": "application/json"}
+        script = (
+            f"import http.client as h; c = h.HTTPConnection({head!r}, 8080, source_address=({source!r}, 0));"
+            f"c.request({'POST' if body else 'GET'!r}, {path!r}, {body and json.dumps(body)!r}, {headers!r});"
+            "r = c.getresponse(); print(r.status, r.read().decode())"
+        )
+        return subprocess.check_output([*self.robot.in_its_network, sys.executable, "-c", script], text=True)
+
     def running(self):
         return re.fullmatch(r"nao@pepper: (\w+) runs, at \d+ frames a second\n", self.deploy("--status", "pepper"))[1]
 
@@ -147,6 +159,33 @@ class TestOnTheStandIn:
         print(f"{resident / 1000:.0f} MB resident")
         assert 50_000 < resident < 300_000
 
+    def test_the_shop_runs_there_too(self, lab):
+        link = lab.deploy("--staff-link", "pepper").split()[-1]
+        assert link.startswith("http://pepper:8080/#")
+        secret = link.partition("#")[2]
+        assert secret not in lab.deploy("--logs", "pepper")
+        assert lab.fetch("/api/health").startswith("401")
+        assert lab.fetch("/tablet/screen").startswith("401")
+        assert "Take the tour" in lab.fetch("/tablet/screen", as_tablet=True)
+        assert "true" in lab.fetch("/tablet/tap", {"tile": "show-me", "product": "jar"}, as_tablet=True)
+        eventually(lambda: '"object": "jar", "asked": true' in lab.shell(f"cat {LOG}"))
+        assert lab.fetch("/api/objects", {"name": "thé", "x": 0.7, "y": 0.7, "z": 0.75}, secret).startswith("204")
+        assert "thé" in lab.shell("cat pepper-app/data/site.yaml")
+        assert "What drew attention" in lab.fetch("/api/report/report.html", secret=secret)
+        assert "<canvas" in lab.fetch("/")
+
+    def test_a_site_travels_with_the_files_that_it_names(self, lab, tmp_path):
+        (tmp_path / "photos").mkdir()
+        shutil.copy(PORTRAIT, tmp_path / "photos" / "thé vert.jpg")
+        (tmp_path / "private.jpg").touch()
+        (tmp_path / "our list.csv").write_text("name;image\nmug;photos\\thé vert.jpg\n")
+        (tmp_path / "shop.yaml").write_text((EXAMPLES / "table.yaml").read_text() + "catalogue: our list.csv")
+        lab.deploy("--bundle", lab.bundle, "--site", tmp_path / "shop.yaml", "pepper")
+        assert "thé vert.jpg" in lab.shell(
+            "pepper-app/current/bin/pepper-app check --json pepper-app/data/site.yaml"
+        ).encode().decode("unicode_escape")
+        assert "private" not in lab.shell("ls pepper-app/data")
+
     def test_doctor_runs_beside_the_service(self, lab):
         report = json.loads(lab.shell("pepper-app/current/bin/pepper-app doctor --json"))
         details = {check["check"]: check["detail"] for check in report["checks"]}
@@ -167,14 +206,14 @@ class TestOnTheStandIn:
         assert relay != before.strip()
 
     def test_an_upgrade_is_small_keeps_the_data_and_can_be_rolled_back(self, lab):
-        lab.shell("echo visits > pepper-app/data/journal")
-        before, data = lab.running(), lab.shell("cat pepper-app/data/*")
+        kept = "cat pepper-app/data/site.yaml pepper-app/data/secret; ls -i pepper-app/data/journal.sqlite"
+        before, data = lab.running(), lab.shell(kept)
         archive = shutil.make_archive(
             lab.folder / "upgrade", "tar", lab.variant("upgrade", lambda code: code + b"# new\n")
         )
         assert megabytes(lab.deploy("--bundle", archive, "pepper")) < 1
         assert lab.running() != before
-        assert lab.shell("cat pepper-app/data/*") == data
+        assert lab.shell(kept) == data
         lab.deploy("--rollback", "pepper")
         assert lab.running() == before
 
@@ -188,9 +227,10 @@ class TestOnTheStandIn:
     )
     def test_a_broken_release_leaves_the_previous_one_and_its_site(self, lab, path, edit, message):
         before, broken = lab.running(), lab.variant(f"broken-{Path(path).stem}", edit, path)
+        site = lab.shell("cat pepper-app/data/site.yaml")
         assert message in lab.deploy("--bundle", broken, "--site", EXAMPLES / "store.yaml", "pepper", status=1)
         assert lab.running() == before
-        assert lab.shell("cat pepper-app/data/site.yaml") == (EXAMPLES / "table.yaml").read_text()
+        assert lab.shell("cat pepper-app/data/site.yaml") == site
 
     def test_a_broken_site_never_replaces_a_working_one(self, lab, tmp_path):
         (tmp_path / "site.yaml").write_text("objcts: []")

@@ -35,7 +35,7 @@ def test_a_healthy_robot_passes_untouched_and_gets_the_warning_about_port_9559(r
 def test_each_failure_says_how_to_mend_it(robot):
     robot.services["ALMotion"].rest()
     robot.services["ALMemory"].insertData("Device/SubDeviceList/HeadPitch/Temperature/Sensor/Status", 1)
-    robot.world.photograph = lambda: np.full((480, 640, 3), 255, np.uint8)
+    robot.world.washed_out = True
     findings = robot.findings(status=1)
     for check, mend in {"head stiffness": "chest button", "temperatures": "rest for 20", "camera": "windows"}.items():
         assert findings[check].startswith("FAIL")

@@ -1,12 +1,11 @@
 """The demo's page, in a real browser."""
 
 import re
-import shutil
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 SITE = f"""
@@ -25,18 +24,8 @@ def url(start, tmp_path):
     return re.search(r"http://127\.0\.0\.1:\d+/", start("demo", "--site", "site.yaml").stderr.readline())[0]
 
 
-@pytest.fixture
-def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
-        yield playwright.chromium.launch(executable_path=chromium, args=offline).new_page()
-
-
-def test_clicking_an_object_makes_the_person_look_and_pepper_follow(url, page):
-    problems = []
+def test_clicking_an_object_makes_the_person_look_and_pepper_follow(url, browser):
+    page, problems = browser.new_page(), []
     page.on("pageerror", lambda error: problems.append(error))
     page.on("request", lambda request: request.url.startswith((url, "data:")) or problems.append(request.url))
     page.goto(url)
@@ -53,8 +42,8 @@ def test_clicking_an_object_makes_the_person_look_and_pepper_follow(url, page):
 
 def test_another_site_can_neither_watch_nor_steer(url):
     for request in (
-        Request(url + "view.jpg", headers={"Host": "evil.example"}),
-        Request(url + "look/0", b"", method="POST"),
+        Request(url + "api/view.jpg", headers={"Host": "evil.example"}),
+        Request(url + "api/look/0", b"", method="POST"),
     ):
         with pytest.raises(HTTPError, match=r"400|405"):
             urlopen(request)

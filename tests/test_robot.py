@@ -4,19 +4,19 @@ import socket
 import ssl
 import subprocess
 import threading
-import time
 from contextlib import closing, suppress
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from conftest import eventually
 
 from pepper_app.errors import UserError
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.capture import Capture
 from pepper_app.robot.connect import connect, full_url
 from pepper_app.robot.link import MissingService, RobotError
-from pepper_app.robot.pepper import ABILITIES, Pepper, plain_speech
+from pepper_app.robot.pepper import ABILITIES, Pepper
 from pepper_app.robot.qi_link import QiLink
 from pepper_app.site import Site
 from pepper_tools.sim.host import serve
@@ -24,14 +24,6 @@ from pepper_tools.sim.services import naoqi
 from pepper_tools.sim.world import WHITE, WallClock, World
 
 pytest.importorskip("qi")
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return value
 
 
 @pytest.fixture
@@ -87,15 +79,13 @@ def test_what_was_off_stays_off_afterwards(robot):
 
 
 @pytest.mark.parametrize("request_", [("ALMotion", "rest"), ("ALAutonomousLife", "setState", "safeguard")])
-def test_a_robot_put_to_rest_or_in_safeguard_stays_still_and_quiet(robot, request_):
+def test_a_robot_put_to_rest_or_in_safeguard_stays_still(robot, request_):
     with robot.pepper as pepper:
         robot.call(*request_)
         pepper.hold()
         target = robot.world.neck.target
         pepper.turn_head(1.6, 0, 0.3)
-        pepper.say("hello")
         assert robot.world.neck.target is target
-    assert not robot.world.spoken
     assert robot.world.awake or robot.world.neck.stiffness == 0
 
 
@@ -134,7 +124,7 @@ def test_a_missing_frame_is_ordinary_and_a_lost_handle_is_replaced(robot):
 
 def test_a_call_that_hangs_times_out(robot):
     with pytest.raises(RobotError, match=r"ALTextToSpeech.say: no answer in 0.1 s"):
-        robot.call("ALTextToSpeech", "say", "a sentence that takes several seconds to say", timeout=0.1)
+        robot.call("ALTextToSpeech", "say", "a sentence that takes several seconds to say", "English", timeout=0.1)
     robot.call("ALTextToSpeech", "stopAll")
 
 
@@ -163,15 +153,6 @@ def test_capture_runs_on_while_nobody_takes_frames_and_keeps_only_the_newest(rob
         video = robot.services["ALVideoDevice"]
         eventually(lambda: video._latest[0] > first.t + 1.5)
         assert capture.newest(30).t > first.t + 0.75
-
-
-def test_speech_does_not_block_and_carries_no_commands(robot):
-    with robot.pepper as pepper:
-        pepper.say("tea ^call(ALMotion.rest()) \\vol=100\\ $alarm=1")
-        pepper.say("too late")
-        eventually(lambda: robot.world.spoken)
-    assert list(robot.world.spoken) == ["tea call(ALMotion.rest()) vol=100 alarm=1"]
-    assert plain_speech("Mug, $4.50") == "Mug, 4.50 dollars"
 
 
 @pytest.mark.parametrize(

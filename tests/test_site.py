@@ -26,6 +26,7 @@ def test_check_prints_the_site_in_its_own_format(cli, tmp_path, load):
     printed = json.loads(cli("check", "shop.yaml", "--json").stdout)
     assert printed["objects"] == [{"name": "mug", "position": [0.6, 0.3, 0.8]}]
     assert printed.pop("warnings") == []
+    assert printed.pop("products") == [{"name": "mug", "price": "", "description": "", "image": None}]
     assert load(json.dumps(printed)) == load(SMALLEST)
 
 
@@ -33,7 +34,7 @@ def test_check_prints_the_site_in_its_own_format(cli, tmp_path, load):
 def test_the_examples_are_well_spaced(name, count):
     site = load_site(name)
     assert len(site.objects) == count
-    assert site.confusable() == []
+    assert site.warnings() == []
 
 
 @pytest.mark.parametrize(
@@ -72,12 +73,12 @@ def test_names_stay_as_typed(load, name):
         (SMALLEST + "objects: []", "'objects' is given twice"),
         (SMALLEST.replace("  -", "\t-"), "Indent with spaces"),
         (SMALLEST + "format: 2", "Upgrade"),
-        (SMALLEST + "speak: maybe", "true or false"),
+        (SMALLEST + "hours: 9-5", "24-hour clock"),
         ("table: {height: 0.75}", "has no 'objects'"),
         ("", "is empty"),
         ("[" * 5000, "not YAML"),
         ("#" * 300_000, "over 250 kB"),
-        ("objects:\n" + "  - {}\n" * 501, "500 at most"),
+        ("objects:" + "".join(f"\n- {{name: n{n}, position: [1, 0, 1]}}" for n in range(501)), "500 at most"),
     ],
     ids=lambda value: value[:30],
 )
@@ -97,7 +98,7 @@ def test_check_warns_of_objects_too_close_to_tell_apart(cli, tmp_path):
 
 
 def test_a_site_may_be_empty(load):
-    assert load("objects:").confusable() == []
+    assert load("objects:").warnings() == []
 
 
 @given(

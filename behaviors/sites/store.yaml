@@ -1,5 +1,6 @@
 # Shelves on both sides of Pepper, so that the visitor can reach its tablet.
 visitor: [0.9, 0]
+catalogue: products.csv
 objects:
   - {name: coffee, position: [0.2, 0.55, 1.25]}
   - {name: tea, position: [0.2, 0.55, 0.85]}

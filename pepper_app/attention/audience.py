@@ -15,6 +15,7 @@ FORGET_AFTER = 1.0
 
 @dataclass
 class Person:
+    id: int  # their first track
     gaze: Gaze
     belief: Belief
     seen: float
@@ -31,7 +32,7 @@ class Audience:
         t = observation.t
         self._recognise_partner(observation.people)
         for gaze in observation.people:
-            person = self.people.get(gaze.track) or Person(gaze, Belief(self._objects), t, t)
+            person = self.people.get(gaze.track) or Person(gaze.track, gaze, Belief(self._objects), t, t)
             person.belief.update(t, gaze, observation.joints)
             person.gaze, person.seen = gaze, t
             if person.belief.leader != ELSEWHERE:

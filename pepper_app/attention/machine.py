@@ -8,7 +8,7 @@ import numpy as np
 from transitions import Machine
 
 from pepper_app.attention.audience import Audience, Person
-from pepper_app.attention.observation import Observation
+from pepper_app.attention.observation import Glance, Observation
 from pepper_app.body import Joints, within_limits
 from pepper_app.geometry import Array, angle_between
 from pepper_app.site import Object, Site
@@ -24,9 +24,11 @@ class State(StrEnum):
 
 # From, to, and the condition. The first that holds is taken.
 TRANSITIONS = (
+    *((state, State.FOLLOWING_GAZE, "a_behaviour_asks") for state in State),
     (State.IDLE, State.MUTUAL_GAZE, "someone_holds_eye_contact"),
     (State.MUTUAL_GAZE, State.FOLLOWING_GAZE, "gaze_dwells_on_a_new_object"),
     (State.MUTUAL_GAZE, State.RETURN_TO_NEUTRAL, "partner_is_gone"),
+    (State.FOLLOWING_GAZE, State.RETURN_TO_NEUTRAL, "the_behaviour_lets_go"),
     (State.FOLLOWING_GAZE, State.TARGET_REACHED, "head_has_arrived"),
     (State.FOLLOWING_GAZE, State.RETURN_TO_NEUTRAL, "move_timed_out"),
     (State.TARGET_REACHED, State.RETURN_TO_NEUTRAL, "glance_is_over"),
@@ -36,6 +38,7 @@ TRANSITIONS = (
 
 ARRIVED = 0.06
 MOVE_TIMEOUT = 3.0
+LONGEST_GLANCE = 6.0  # holding the head down heats the neck
 # Fractions of the neck's top speed. Faster moves shake the robot.
 GLANCE_SPEED, FOLLOW_SPEED = 0.2, 0.08
 # The head stays still, and its pictures sharp, until a face is this far off centre.
@@ -49,23 +52,33 @@ class Decision:
     state: State
     head: tuple[float, float]
     speed: float
-    target: Object | None
-    noticing: bool  # the partner's gaze has reached a new object, but has not yet dwelt on it
-    partner: int | None
-    belief: Array | None  # the partner's, numbered as in belief.py
+    target: Object | None = None
+    asked: bool = False  # this glance is a behaviour's, and no answer to a look
+    present: tuple[int, ...] = ()  # everyone in this frame, and the partner
+    partner: int | None = None
+    belief: Array | None = None  # the partner's, numbered as in belief.py
+    noticing: bool = False  # the partner's gaze has reached a new object, but has not yet dwelt on it
+    attended: Object | None = None  # what it dwells on in this frame
+
+    def is_news_after(self, before: "Decision") -> bool:
+        return (self.state, self.target, self.asked) != (before.state, before.target, before.asked)
+
+
+IDLE = Decision(State.IDLE, (0, -0.2), FOLLOW_SPEED)
 
 
 class Attention:
     state: State
 
     def __init__(self, site: Site) -> None:
-        self._site, self._timing = site, site.timing
+        self.site, self._timing = site, site.timing
         self._audience = Audience(site)
         self._neutral = Joints().aim(site.visitor_eyes - [0, 0, 0.08])
         self._head, self._searched = self._neutral, 0.0
         self._now = Observation(math.nan, Joints())
         self._entered = self._moved = self._expected = 0.0
         self._target: Object | None = None
+        self._asked = False
         # The last object glanced at and the ray that chose it, until the partner looks somewhere else.
         self._answered: tuple[int, Array] | None = None
         self._machine = Machine(
@@ -82,15 +95,25 @@ class Attention:
         self._machine.dispatch("advance")
         self._steer(0 if math.isnan(elapsed) else elapsed)
         partner, glancing = self._audience.partner, self.state in (State.FOLLOWING_GAZE, State.TARGET_REACHED)
+        held = partner.belief.held(observation.t, self._timing.dwell) if partner else None
         return Decision(
             self.state,
             self._head,
             FOLLOW_SPEED if self.state in (State.IDLE, State.MUTUAL_GAZE) else GLANCE_SPEED,
-            self._target if glancing else None,
-            self.state is State.MUTUAL_GAZE and self._new_object(dwell=0) is not None,
-            partner.gaze.track if partner else None,
-            partner.belief.probabilities if partner else None,
+            target=self._target if glancing else None,
+            asked=glancing and self._asked,
+            present=tuple(p.id for p in self._audience.people.values() if p.seen == observation.t or p is partner),
+            partner=partner.id if partner else None,
+            belief=partner.belief.probabilities if partner else None,
+            noticing=self.state is State.MUTUAL_GAZE and self._new_object(dwell=0) is not None,
+            attended=self.site.objects[held] if held is not None and held >= 0 else None,
         )
+
+    def a_behaviour_asks(self) -> bool:
+        return self._requested() is not None
+
+    def the_behaviour_lets_go(self) -> bool:
+        return self._asked and self._now.request == Glance(None)
 
     def someone_holds_eye_contact(self) -> bool:
         return self._audience.nearest(self._now.t, making_eye_contact=True) is not None
@@ -108,7 +131,8 @@ class Attention:
         return self._now.t - self._moved > MOVE_TIMEOUT
 
     def glance_is_over(self) -> bool:
-        return self._now.t - self._entered >= self._timing.glance
+        length = LONGEST_GLANCE if self._asked else min(self._timing.glance, LONGEST_GLANCE)
+        return self.the_behaviour_lets_go() or self._now.t - self._entered >= length
 
     def partner_is_seen_again(self) -> bool:
         return self._audience.partner is not None and self._audience.partner.seen == self._now.t
@@ -127,9 +151,11 @@ class Attention:
         self._move(self._now.joints.aim(self._partner.gaze.eyes))
 
     def on_enter_FOLLOWING_GAZE(self) -> None:
-        chosen = self._new_object(self._timing.dwell)
-        assert chosen is not None
-        self._target, self._answered = self._site.objects[chosen], (chosen, self._partner.gaze.ray)
+        self._target, self._asked = self._requested(), self.a_behaviour_asks()
+        if self._target is None:
+            chosen = self._new_object(self._timing.dwell)
+            assert chosen is not None
+            self._target, self._answered = self.site.objects[chosen], (chosen, self._partner.gaze.ray)
         self._move(self._now.joints.aim(np.array(self._target.position)))
 
     def on_enter_RETURN_TO_NEUTRAL(self) -> None:
@@ -140,6 +166,10 @@ class Attention:
     def _partner(self) -> Person:
         assert self._audience.partner is not None
         return self._audience.partner
+
+    def _requested(self) -> Object | None:
+        request = self._now.request
+        return self.site.find(request.object) if request and request.object else None
 
     def _note_the_time(self) -> None:
         self._entered = self._now.t

@@ -18,10 +18,18 @@ class Gaze:
 
 
 @dataclass(frozen=True)
+class Glance:
+    """A behaviour's request: look at that object; or with None, stop looking."""
+
+    object: str | None
+
+
+@dataclass(frozen=True)
 class Observation:
     t: float
     joints: Joints
     people: tuple[Gaze, ...] = ()
+    request: Glance | None = None
 
 
 def in_robot_frame(face: Face, robot_from_camera: Transform) -> Gaze:

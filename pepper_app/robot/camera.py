@@ -26,6 +26,10 @@ class Frame:
     yuv: Array | None  # None when the camera had nothing new
     steady: bool
 
+    def brightness(self) -> float:
+        assert self.yuv is not None
+        return float(np.median(self.yuv[::8, ::8, 0]))
+
     def bgr(self) -> Array:
         assert self.yuv is not None
         return cv2.cvtColor(self.yuv, cv2.COLOR_YUV2BGR_YUY2)
@@ -36,6 +40,7 @@ class Camera:
         self._link, self.fps, self._clock, self._name = link, fps, clock, name
         self._handle = ""
         self._stamp: object = None
+        self._sample = b""
         self._heard = -math.inf
         self._recent: deque[tuple[float, Joints]] = deque()
 
@@ -65,7 +70,11 @@ class Camera:
         width, height, layers, colour_space = reply[:4]
         if colour_space != YUV422 or len(reply[6]) != width * height * layers:
             raise RobotError(f"ALVideoDevice sent {len(reply[6])} bytes in colour space {colour_space}, not YUV422")
-        self._stamp, self._heard = tuple(reply[4:6]), t
+        # A camera that has frozen may go on stamping its last picture. A live one always has noise.
+        self._stamp, sample = tuple(reply[4:6]), bytes(reply[6][::101])
+        if sample == self._sample:
+            return Frame(t, joints, None, steady)
+        self._sample, self._heard = sample, t
         return Frame(t, joints, np.frombuffer(reply[6], np.uint8).reshape(height, width, layers), steady)
 
     def _is_steady(self, t: float, joints: Joints) -> bool:

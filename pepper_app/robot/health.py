@@ -9,6 +9,7 @@ from pepper_app.errors import Advice, UserError
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.link import Link
 from pepper_app.robot.pepper import HEAD
+from pepper_app.robot.senses import Senses
 
 NEEDED = ("ALMotion", "ALVideoDevice", "ALMemory", "ALLeds", "ALTextToSpeech")
 WATCH_FOR, ASKED_FPS, LEAST_FPS = 2.0, 15, 3
@@ -40,20 +41,26 @@ def camera(link: Link) -> str:
         top.open()
         started = time.monotonic()
         while time.monotonic() - started < WATCH_FOR:
-            if (yuv := top.read().yuv) is not None:
-                brightness.append(np.median(yuv[::8, ::8, 0]))
+            if (frame := top.read()).yuv is not None:
+                brightness.append(frame.brightness())
             time.sleep(0.02)
         fps = len(brightness) / (time.monotonic() - started)
     if fps < LEAST_FPS:
         raise UserError(
             f"Only {fps:.1f} frames a second. Over Wi-Fi, use a cable or deploy.sh; on the robot, restart it."
         )
-    level = np.median(brightness)
-    if level > 225:
-        raise UserError("The picture is washed out. Turn Pepper away from windows, or restart it to reset its camera.")
-    if level < 30:
-        raise UserError("The picture is black. Uncover the camera in Pepper's forehead, or turn the lights on.")
+    level = float(np.median(brightness))
+    if problem := exposure_problem(level):
+        raise UserError(problem)
     return f"{fps:.0f} frames a second, brightness {level:.0f} of 255"
+
+
+def exposure_problem(brightness: float) -> str | None:
+    if brightness > 225:
+        return "The picture is washed out. Turn Pepper away from windows, or restart it to reset its camera."
+    if brightness < 30:
+        return "The picture is black. Uncover the camera in Pepper's forehead, or turn the lights on."
+    return None
 
 
 def stiffness(link: Link) -> str:
@@ -64,13 +71,12 @@ def stiffness(link: Link) -> str:
 
 
 def temperatures(link: Link) -> str:
-    def sensor(device: str, reading: str = "Value") -> float:
-        return link.call("ALMemory", "getData", f"Device/SubDeviceList/{device}/Temperature/Sensor/{reading}")
-
-    readings = ", ".join(
-        f"{name} {sensor(device):.0f} °C" for name, device in (*zip(HEAD, HEAD, strict=True), ("processor", "Head"))
+    senses = Senses(link)
+    processor = senses.temperature("Head")
+    readings = (
+        "".join(f"{joint} {senses.temperature(joint):.0f} °C, " for joint in HEAD) + f"processor {processor:.0f} °C"
     )
-    if any(sensor(joint, "Status") for joint in HEAD) or sensor("Head") > HOT_PROCESSOR:
+    if senses.neck_is_hot() or processor > HOT_PROCESSOR:
         raise UserError(f"Too hot: {readings}. Let Pepper rest for 20 minutes.")
     return readings
 

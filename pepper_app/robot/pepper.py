@@ -1,9 +1,7 @@
-"""Pepper's head, eyes and voice: borrowed on entry, and given back on exit as they were found."""
+"""Pepper's head and eyes: borrowed on entry, and given back on exit as they were found."""
 
 import logging
 import math
-import re
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any, Self
 
@@ -16,15 +14,9 @@ log = logging.getLogger(__name__)
 HEAD = ["HeadYaw", "HeadPitch"]
 # These move the head or write to the eyes. Turning Autonomous Life off altogether would make the robot go limp.
 ABILITIES = ("AutonomousBlinking", "BackgroundMovement", "ListeningMovement", "SpeakingMovement")
-WAKE_TIMEOUT, SPEECH_TIMEOUT, RETURN_TIMEOUT = 30.0, 60.0, 5.0
+WAKE_TIMEOUT, RETURN_TIMEOUT = 30.0, 5.0
 RETURN_SPEED = 0.15
 LEAST_MOVE = 0.005
-
-
-def plain_speech(text: str) -> str:
-    """NAOqi obeys backslash tags, `^call(...)` and `$name=value` in what it is given to say."""
-    text = re.sub(r"\$\s*(\d+(?:[.,]\d+)*)", r"\1 dollars", text)
-    return " ".join(re.sub(r"[\\^$\x00-\x1f]", " ", text).split())
 
 
 class Pepper:
@@ -32,9 +24,7 @@ class Pepper:
 
     def __init__(self, link: Link, camera: Camera, wake: bool = True) -> None:
         self._link, self.camera, self._wake = link, camera, wake
-        self._may_act = False
-        self._voice = ThreadPoolExecutor(1, "voice")
-        self._speech: Future[None] | None = None
+        self.may_act = False
         self._head: tuple[float, float] | None = None
         self._colour: int | None = None
         self._life_state: str | None = None
@@ -63,7 +53,7 @@ class Pepper:
             if call_if_present(self._link, "ALAutonomousLife", "getAutonomousAbilityEnabled", ability):
                 afterwards("ALAutonomousLife", "setAutonomousAbilityEnabled", ability, True)
         self.hold()
-        if self._may_act:
+        if self.may_act:
             angles, stiffness = call("ALMotion", "getAngles", HEAD, True), call("ALMotion", "getStiffnesses", HEAD)
             undo.callback(self._try, self._return_head, list(within_limits(*angles)), stiffness)
             call("ALMotion", "setStiffnesses", "Head", 1.0)
@@ -73,11 +63,9 @@ class Pepper:
             call("ALMotion", "wakeUp", timeout=WAKE_TIMEOUT)
             self.hold()
         afterwards("ALLeds", "reset", "FaceLeds")
-        undo.callback(self._voice.shutdown, wait=False, cancel_futures=True)
-        undo.callback(self._try, self._hush)
 
     def _return_head(self, angles: list[float], stiffness: list[float]) -> None:
-        if self._may_act:
+        if self.may_act:
             try:
                 self._link.call(
                     "ALMotion", "angleInterpolationWithSpeed", HEAD, angles, RETURN_SPEED, timeout=RETURN_TIMEOUT
@@ -103,12 +91,12 @@ class Pepper:
             for ability in ABILITIES:
                 call_if_present(self._link, "ALAutonomousLife", "setAutonomousAbilityEnabled", ability, False)
             self._life_state, self._colour = state, None
-        self._may_act = state != "safeguard" and self._link.call("ALMotion", "robotIsWakeUp")
+        self.may_act = state != "safeguard" and self._link.call("ALMotion", "robotIsWakeUp")
         self._head = None  # so that it is sent again, before idle posture pulls the head away
 
     def turn_head(self, yaw: float, pitch: float, speed: float) -> None:
         head = within_limits(yaw, pitch)
-        if self._may_act and (self._head is None or math.dist(head, self._head) > LEAST_MOVE):
+        if self.may_act and (self._head is None or math.dist(head, self._head) > LEAST_MOVE):
             self._link.call("ALMotion", "setAngles", HEAD, list(head), speed)
             self._head = head
 
@@ -116,13 +104,3 @@ class Pepper:
         if colour != self._colour:
             self._link.call("ALLeds", "fadeRGB", "FaceLeds", colour, 0.0)
             self._colour = colour
-
-    def say(self, text: str) -> None:
-        """Returns at once. A remark made while Pepper is still speaking is dropped, since it would come too late."""
-        if self._may_act and (self._speech is None or self._speech.done()):
-            request = ("ALTextToSpeech", "say", plain_speech(text))
-            self._speech = self._voice.submit(self._try, self._link.call, *request, timeout=SPEECH_TIMEOUT)
-
-    def _hush(self) -> None:
-        if self._speech and not self._speech.done():
-            self._link.call("ALTextToSpeech", "stopAll")

@@ -125,7 +125,7 @@ def live_loop_ms(images: list[Array], fps: float, site: Site, models: Path | Non
         with Rig(site, FaceFinder(models), np.random.default_rng(0), FPS, lambda event: None) as rig:
             started = time.process_time()
             for index, yuv in enumerate(pictures):
-                rig.application.step(Frame(index / fps, Joints(), yuv, steady=True))
+                rig.application.act(rig.application.step(Frame(index / fps, Joints(), yuv, steady=True)))
             return time.process_time() - started
 
     return min(once() for _ in range(REPEATS)) * 1000 / len(images)

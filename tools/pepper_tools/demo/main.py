@@ -12,7 +12,7 @@ from pepper_app.options import print_event, print_json, stop_on_signals
 from pepper_app.site import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.demo.footage import Footage, looped, webcam
-from pepper_tools.demo.server import LivePage
+from pepper_tools.demo.server import DemoPage
 from pepper_tools.sim.director import Director
 from pepper_tools.sim.rig import Rig
 
@@ -32,7 +32,7 @@ def demo(options: Namespace) -> None:
         director = None if pictures else Director(rig.world, site, rng)
         if pictures:
             rig.world.scene.backdrop = Footage(pictures, rig.clock, site, finder)
-        page = None if options.headless else stack.enter_context(closing(LivePage(site, director, options.port)))
+        page = None if options.headless else stack.enter_context(closing(DemoPage(site, director, options.port)))
         if page:
             log.info("The demo is at %s (Ctrl-C stops it)", page.url)
             if not options.no_browser and sys.stderr.isatty():
@@ -44,6 +44,6 @@ def demo(options: Namespace) -> None:
             started = time.monotonic()
             step = rig.step()
             if page:
-                page.show(step, rig.world.eye_colour)
+                page.show(step)
             if paced:
                 stop.wait(started + 1 / FPS - time.monotonic())

@@ -13,12 +13,14 @@ from pepper_app.options import Parser
 from pepper_tools.deploy.bundle import build
 from pepper_tools.deploy.host import need_programs
 from pepper_tools.deploy.robot import Release, Robot
+from pepper_tools.deploy.site_files import site_files
 
 ACTIONS = {
     "rollback": "go back to the release before",
     "status": "say what runs, and whether frames flow",
+    "staff-link": "print the staff page's address, with its secret",
     "logs": "print the end of the log",
-    "uninstall": "remove the application, and keep its site and logs",
+    "uninstall": "remove the application, and keep its site, journal and logs",
 }
 
 
@@ -69,10 +71,8 @@ def main() -> int:
     need_programs(ssh="openssh-client")
     robots = [Robot(name) for name in dict.fromkeys(options.robots)]
     if options.action:
-        return on_each(robots, lambda robot: robot.ask(options.action))
-    site = options.site.read_bytes() if options.site else b""
-    if options.site and not site:
-        raise UserError(f"{options.site} is empty. See docs/sites.md for an example.")
+        return on_each(robots, lambda robot: robot.do(options.action))
+    site = site_files(options.site) if options.site else {}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if options.bundle is None:

@@ -16,6 +16,8 @@ import sys
 import tarfile
 import time
 
+reload(sys).setdefaultencoding("utf-8")  # noqa: F821  (for file names with accents, whatever the locale)
+
 HOME = "/home/nao/pepper-app"
 PACKAGE, SERVICE = "pepper-app", "pepper-app.attention"
 SITE = "data/site.yaml"
@@ -53,11 +55,17 @@ def read(path):
 
 
 def write(path, content):
+    make_folder(os.path.dirname(path) or ".")
     with open(path + ".partial", "wb") as file:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
     os.rename(path + ".partial", path)
+
+
+def make_folder(path):
+    if not os.path.isdir(path):
+        os.makedirs(path)
 
 
 def target(link):
@@ -108,14 +116,17 @@ def receive():
 def activate(files, site):
     release = "releases/" + hashlib.sha256(json.dumps(files, sort_keys=True)).hexdigest()[:12]
     link_tree(files, release)
-    site = base64.b64decode(site) or read(SITE) or "objects: []\n"
     try:
-        write("site.yaml", site)  # under this name, so that a mistake is reported as the site's
         run(release, "Its self-test failed", "doctor", "--self-test")
-        run(release, "The site was refused", "check", "site.yaml")
-        remove("site.yaml")
+        if site:
+            link_tree(site, "new-site")
+        elif not read(SITE):
+            write(SITE, "objects: []\n")
+        run(release, "The site was refused", "check", "new-site/site.yaml" if site else SITE)
+        secret()
         outcome = switch(release, site)
     finally:
+        remove("new-site")
         for name in os.listdir("releases"):
             if "releases/" + name not in (target("current"), target("previous")):
                 remove("releases/" + name)
@@ -128,10 +139,9 @@ def activate(files, site):
 
 def link_tree(files, release):
     for name, sha256 in files.items():
-        path, stored = os.path.join(release, name), "store/" + sha256
+        path, stored = os.path.join(release, str(name)), "store/" + sha256
         if not (os.path.exists(path) and os.path.samefile(path, stored)):
-            if not os.path.isdir(os.path.dirname(path)):
-                os.makedirs(os.path.dirname(path))
+            make_folder(os.path.dirname(path))
             remove(path)
             os.chmod(stored, 0o500)
             os.link(stored, path)
@@ -147,31 +157,37 @@ def run(release, meaning, *arguments):
 
 
 def switch(release, site):
-    before, site_before = target("current"), read(SITE)
-    if site_before and site != site_before:
-        write(SITE + ".previous", site_before)
+    """`site` gives the checksums of files for data/. Each one that it replaces is kept beside it."""
+    before, replaced = target("current"), []
     try:
-        start(release, site)
+        stop()
+        for name in sorted(site, key=lambda name: name == "site.yaml"):
+            path, content = os.path.join("data", str(name)), read("store/" + site[name])
+            if read(path) not in (None, content):
+                write(path + ".previous", read(path))
+                replaced.append(path)
+            write(path, content)
+        start(release)
         fps = frames_a_second(FRAMES_WITHIN)
         cause = "no frames flowed; see --logs"
     except (RuntimeError, EnvironmentError) as error:
         fps, cause = 0, str(error).splitlines()[0]
     if not fps:
+        stop()
+        for path in replaced:
+            os.rename(path + ".previous", path)
         if not before:
             remove_package()
             point("current", None)
             raise Problem("It did not start (%s), so it was removed." % cause)
-        start(before, site_before)
+        start(before)
         raise Problem("It did not start (%s), so %s runs again." % (cause, os.path.basename(before)))
     if before != release:
         point("previous", before)
     return "%s runs, at %.0f frames a second" % (os.path.basename(release), fps)
 
 
-def start(release, site):
-    stop()
-    if site and site != read(SITE):
-        write(SITE, site)
+def start(release):
     point("current", release)
     package = os.path.join(HOME, release, "pepper-app.pkg")
     if read(package) != read("installed.pkg") or not naoqi("PackageManager", "hasPackage", PACKAGE):
@@ -220,7 +236,7 @@ def frames_a_second(patience):
 def rollback():
     if not target("previous"):
         raise Problem("There is no earlier release to go back to.")
-    return switch(target("previous"), read(SITE))
+    return switch(target("previous"), {})
 
 
 def status():
@@ -230,6 +246,12 @@ def status():
     if not fps:
         raise Problem("%s is installed, but no frames flow. See --logs." % release)
     return "%s runs, at %.0f frames a second" % (release, fps)
+
+
+def secret():
+    if not read("data/secret"):
+        write("data/secret", base64.urlsafe_b64encode(os.urandom(18)))
+    return read("data/secret").strip()
 
 
 def logs():
@@ -242,7 +264,7 @@ def uninstall():
     for name in os.listdir("."):
         if name not in ("data", "logs"):
             remove(name)
-    return "uninstalled; the site and the logs are kept in " + HOME
+    return "uninstalled; the site, the journal and the logs are kept in " + HOME
 
 
 def main(action):
@@ -252,10 +274,9 @@ def main(action):
     os.umask(0o077)
     try:
         for folder in ("store", "releases", "data", "logs"):
-            if not os.path.isdir(os.path.join(HOME, folder)):
-                os.makedirs(os.path.join(HOME, folder))
+            make_folder(os.path.join(HOME, folder))
         os.chdir(HOME)
-        if action not in ("status", "logs"):
+        if action not in ("status", "logs", "secret"):
             fcntl.flock(os.open(HOME, os.O_RDONLY), fcntl.LOCK_EX)  # one deployment at a time
         answer = [globals()[action](**arguments), None]
     except Problem as problem:

@@ -73,8 +73,10 @@ class Robot:
             errors.seek(0)
             return (errors.read().strip().rpartition("\n")[2] or "ssh failed") if failed else ""
 
-    def install(self, release: Release, site: bytes) -> str:
-        sizes = {sha256: path.stat().st_size for sha256, path in release.paths.items()}
+    def install(self, release: Release, site: dict[str, Path]) -> str:
+        site_sums = {name: checksum(path) for name, path in site.items()}
+        paths = release.paths | {site_sums[name]: path for name, path in site.items()}
+        sizes = {sha256: path.stat().st_size for sha256, path in paths.items()}
         missing, sent = self.ask("prepare", sizes=sizes), 0
 
         def send(pipe: IO[bytes]) -> None:
@@ -85,14 +87,19 @@ class Robot:
                 tarfile.open(fileobj=packed, mode="w|", dereference=True) as tar,
             ):
                 for sha256 in missing:
-                    tar.add(release.paths[sha256], sha256)
+                    tar.add(paths[sha256], sha256)
             sent = counted.size
 
         if missing:
             print(f"{self.name}: uploading {len(missing)} files", file=sys.stderr)
             self.ask("receive", send)
-        outcome = self.ask("activate", files=release.files, site=base64.b64encode(site).decode())
+        outcome = self.ask("activate", files=release.files, site=site_sums)
         return f"{outcome} ({sent / 1e6:.1f} MB uploaded)"
+
+    def do(self, action: str) -> str:
+        if action == "staff-link":
+            return f"http://{self.name.partition('@')[2]}:8080/#{self.ask('secret')}"
+        return self.ask(action)
 
     def ask(self, action: str, send: Callable[[IO[bytes]], None] = lambda pipe: None, **arguments: object) -> Any:
         """The installer travels in the command itself, so it works on a full disk and before anything is installed."""

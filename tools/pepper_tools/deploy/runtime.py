@@ -16,10 +16,28 @@ DEBIAN = [
     "python3-yaml",
     "python3-tqdm",
     "python3-transitions",
+    "python3-flask",
+    "python3-waitress",
     "base-files",
 ]
 NCNN = ("ncnn==1.0.20261020", "--platform=manylinux_2_28_i686", "--python-version=3.13")
-MODULES = ("numpy", "cv2*.so", "yaml", "tqdm", "transitions", "six.py")
+MODULES = (
+    "numpy",
+    "cv2*.so",
+    "yaml",
+    "tqdm",
+    "transitions",
+    "six.py",
+    "flask",
+    "werkzeug",
+    "jinja2",
+    "markupsafe",
+    "itsdangerous",
+    "click",
+    "blinker",
+    "waitress",
+    "*.dist-info",
+)
 UNUSED = shutil.ignore_patterns(
     *("__pycache__", "test", "tests", "*.pyi", "*.a", "*.h", "include", "config-3*", "sitecustomize.py"),
     *("f2py", "distutils", "pydoc_data", "_pyrepl", "model_zoo", "*_tests.*.so", "_test*.so", "xx*.so"),

@@ -1,6 +1,5 @@
 """A folder of labelled pictures. docs/models.md has the format."""
 
-import csv
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +9,10 @@ import numpy as np
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, Intrinsics
 from pepper_app.settings import Setting
+from pepper_app.spreadsheet import read_rows
 
 GAZE_COLUMNS = [f"{point}_{axis}" for point in ("face", "target") for axis in "xyz"]
-FURTHEST = 20
+FURTHEST, LARGEST_MB = 20, 200
 YES_OR_NO = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -33,13 +33,13 @@ def load_dataset(folder: Path) -> list[Sample]:
         raise UserError(f"There is no {labels}. Give a dataset's folder, or `rendered`.")
     cameras = _cameras(folder / "cameras.yaml") if (folder / "cameras.yaml").is_file() else {}
     samples = []
-    for line, row in _rows(labels):
+    for line, row in read_rows(labels, "image", LARGEST_MB):
         try:
             samples.append(_sample(row, folder, cameras))
         except ValueError as error:
             raise UserError(f"{labels}, line {line}: {error}") from error
     if not samples:
-        raise UserError(f"{labels} has no rows under a header with the column `image`. Add them.")
+        raise UserError(f"{labels} has no rows under its header. Add them.")
     return samples
 
 
@@ -49,23 +49,6 @@ def _cameras(path: Path) -> dict[str, Intrinsics]:
         values = entry.fields(["fx", "fy", "cx", "cy"], ["width", "height"])
         cameras[name] = Intrinsics(*(values[key].number(1, 1e6, "pixels") for key in ("fx", "fy", "cx", "cy")))
     return cameras
-
-
-def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
-    """The header is the first row with a cell `image`, and it shows which separator the file uses."""
-    try:
-        lines = path.read_text("utf-8-sig").splitlines()
-    except UnicodeError as error:
-        raise UserError(f"{path} is not UTF-8. Save it as CSV UTF-8.") from error
-    for separator in ",;\t":
-        rows = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1)
-        for _, cells in rows:
-            header = [cell.strip().lower() for cell in cells]
-            if "image" in header and len(header) > 1:
-                return [
-                    (n, dict(zip(header, map(str.strip, row), strict=False))) for n, row in rows if "".join(row).strip()
-                ]
-    return []
 
 
 def _sample(row: dict[str, str], folder: Path, cameras: dict[str, Intrinsics]) -> Sample:

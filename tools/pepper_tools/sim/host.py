@@ -12,7 +12,8 @@ from pepper_app.robot.connect import full_url
 from pepper_app.robot.qi_link import import_qi
 from pepper_app.site import load_site
 from pepper_tools.sim.director import Director
-from pepper_tools.sim.services import Service, naoqi
+from pepper_tools.sim.service import Service
+from pepper_tools.sim.services import naoqi
 from pepper_tools.sim.world import WallClock, World
 
 log = logging.getLogger(__name__)

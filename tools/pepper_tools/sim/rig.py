@@ -35,4 +35,6 @@ class Rig:
     def step(self) -> Step:
         self._frames += 1
         self.clock.t = self._frames / self._fps
-        return self.application.step(self._pepper.camera.read())
+        step = self.application.step(self._pepper.camera.read())
+        self.application.act(step)
+        return step

@@ -60,10 +60,11 @@ class Scene:
         return cv2.add(image, self._noise[top : top + HEIGHT, left : left + WIDTH], dtype=cv2.CV_8U)
 
     def _empty_room(self, camera_from_robot: Transform) -> tuple[Array, Array]:
-        if self._still is None or not np.allclose(self._still[0], camera_from_robot.rotation, atol=1e-5):
+        pose = np.c_[camera_from_robot.rotation, camera_from_robot.translation]
+        if self._still is None or abs(self._still[0] - pose).max() > 1e-5:
             image, depths = np.full((HEIGHT, WIDTH, 3), 110, np.uint8), np.full((HEIGHT, WIDTH), 99, np.float32)
             _draw_plain(self._room, image, depths, camera_from_robot)
-            self._still = camera_from_robot.rotation, image, depths
+            self._still = pose, image, depths
         return self._still[1].copy(), self._still[2].copy()
 
     def _draw_visitor(

@@ -1,6 +1,5 @@
 """NAOqi's services, with the names, limits and quirks of the real ones."""
 
-import threading
 from dataclasses import astuple
 from typing import Any
 
@@ -8,20 +7,14 @@ import cv2
 import numpy as np
 
 from pepper_app.robot.link import TIMEOUT, MissingService, RobotError
+from pepper_tools.sim.extras import ALBattery, ALBehaviorManager, ALMemory, ALTabletService, ALTextToSpeech
 from pepper_tools.sim.neck import STANDING, TICK
+from pepper_tools.sim.service import Service
 from pepper_tools.sim.world import WHITE, World
 
 VERSIONS = {"2.5": "2.5.10.7", "2.9": "2.9.5.172"}
 HEAD = ["HeadYaw", "HeadPitch"]
 JOINTS = [*HEAD, "HipRoll", "HipPitch", "KneePitch"]
-
-
-class Service:
-    # qi runs one call at a time on a service otherwise, and `stopAll` could not interrupt `say`.
-    __qi_threading__ = "multi"
-
-    def __init__(self, world: World) -> None:
-        self._world = world
 
 
 class ALVideoDevice(Service):
@@ -78,6 +71,10 @@ class ALVideoDevice(Service):
 
 class ALMotion(Service):
     def setAngles(self, names: str | list[str], angles: float | list[float], fraction: float) -> None:
+        if set(names) <= self._world.arms.keys():
+            if not self._world.arms_blocked:
+                self._world.arms.update(zip(names, np.atleast_1d(angles).tolist(), strict=True))
+            return
         neck = self._world.neck
         target = dict(zip(HEAD, neck.target, strict=True)) | dict(
             zip(_named(names, HEAD), np.atleast_1d(angles), strict=True)
@@ -91,10 +88,10 @@ class ALMotion(Service):
                 self._world.clock.sleep(TICK)
 
     def getAngles(self, names: str | list[str], measured: bool) -> list[float]:
-        angles = dict(zip(JOINTS, astuple(self._world.joints()), strict=True))
+        angles = dict(zip(JOINTS, astuple(self._world.joints()), strict=True)) | self._world.arms
         if not measured:
             angles |= dict(zip(HEAD, self._world.neck.target.tolist(), strict=True))
-        return [float(angles[name]) for name in _named(names, JOINTS)]
+        return [float(angles[name]) for name in _named(names, list(angles))]
 
     def setStiffnesses(self, names: str | list[str], values: float | list[float]) -> None:
         _named(names, HEAD)
@@ -102,6 +99,9 @@ class ALMotion(Service):
 
     def getStiffnesses(self, names: str | list[str]) -> list[float]:
         return [float(self._world.neck.stiffness) for _ in _named(names, HEAD)]
+
+    def getRobotPosition(self, measured: bool) -> list[float]:
+        return list(self._world.base)
 
     def robotIsWakeUp(self) -> bool:
         return self._world.awake
@@ -185,39 +185,6 @@ class ALLeds(Service):
         self.fadeRGB(group, WHITE, 0)
 
 
-class ALTextToSpeech(Service):
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
-        self._stopped = threading.Event()
-
-    def say(self, text: str) -> None:
-        self._world.spoken.append(text)
-        self._stopped.clear()
-        for _ in range(10 + len(text)):
-            if not self._stopped.is_set():
-                self._world.clock.sleep(0.07)
-
-    def stopAll(self) -> None:
-        self._stopped.set()
-
-
-class ALMemory(Service):
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
-        self._data: dict[str, Any] = {"Device/SubDeviceList/Head/Temperature/Sensor/Value": 58.0}
-        for joint in HEAD:
-            self._data[f"Device/SubDeviceList/{joint}/Temperature/Sensor/Value"] = 38.0
-            self._data[f"Device/SubDeviceList/{joint}/Temperature/Sensor/Status"] = 0
-
-    def insertData(self, key: str, value: Any) -> None:
-        self._data[key] = value
-
-    def getData(self, key: str) -> Any:
-        if key not in self._data:
-            raise RuntimeError(f"Data not found: {key}")
-        return self._data[key]
-
-
 class ALSystem(Service):
     def __init__(self, world: World, version: str) -> None:
         super().__init__(world)
@@ -228,9 +195,9 @@ class ALSystem(Service):
 
 
 def naoqi(world: World, version: str = "2.5") -> dict[str, Service]:
-    kinds = [ALVideoDevice, ALMotion, ALBasicAwareness, ALLeds, ALMemory, ALTextToSpeech]
+    kinds = [ALVideoDevice, ALMotion, ALBasicAwareness, ALLeds, ALMemory, ALTextToSpeech, ALBattery]
     if version == "2.5":
-        kinds += [ALTracker, ALAutonomousLife]
+        kinds += [ALTracker, ALAutonomousLife, ALTabletService, ALBehaviorManager]
     return {kind.__name__: kind(world) for kind in kinds} | {"ALSystem": ALSystem(world, version)}
 
 

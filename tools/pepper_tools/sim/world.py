@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pepper_app.body import Joints
-from pepper_app.geometry import Array
+from pepper_app.geometry import Array, Transform, rotation
 from pepper_app.site import Site
 from pepper_tools.sim.neck import TICK, Neck
 from pepper_tools.sim.scene import Scene
@@ -48,9 +48,17 @@ class World:
         self.awake, self.awareness_enabled, self.awareness_paused = True, True, False
         self.eye_colour = WHITE
         self.spoken: deque[str] = deque(maxlen=100)
+        self.behaviours_run: deque[str] = deque(maxlen=100)
+        self.tablet_page: str | None = None
+        self.arms = {"LShoulderPitch": 1.56, "LShoulderRoll": 0.14, "RShoulderPitch": 1.56, "RShoulderRoll": -0.14}
+        # A test injects a fault by setting one of these.
+        self.base = (0.0, 0.0, 0.0)  # x, y and heading in the room: the robot has been rolled
+        self.battery = 80
+        self.arms_blocked = self.frozen = self.washed_out = False
         self.dropped_frames = 0.02  # the share of requests that get None
         self.direct: Callable[[float], None] = lambda t: None  # moves the visitors before each frame
         self._neck = Neck()
+        self._picture: Array | None = None
         self._motors, self._shutter = threading.RLock(), threading.Lock()
 
     @property
@@ -68,4 +76,8 @@ class World:
             t = self.clock()
             turning = (self.neck.angles(LATENCY) - self.neck.angles(LATENCY + TICK)) / TICK
             self.direct(t)
-            return self.scene.photograph(t - LATENCY, self.joints(LATENCY).robot_from_camera, turning)
+            if self._picture is None or not self.frozen:
+                room_from_robot = Transform(rotation("z", self.base[2]), np.array([*self.base[:2], 0]))
+                camera = room_from_robot @ self.joints(LATENCY).robot_from_camera
+                self._picture = self.scene.photograph(t - LATENCY, camera, turning)
+            return self._picture // 16 + 240 if self.washed_out else self._picture

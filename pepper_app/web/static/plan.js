@@ -17,6 +17,7 @@ function bounds(points, margin) {
 export class Plan {
   constructor(svg, site, onPick) {
     this.site = site;
+    svg.replaceChildren();
     const places = site.objects.map((thing) => onPlan(thing.position));
     svg.setAttribute("viewBox", Object.values(bounds([[0, 0], onPlan(site.visitor), ...places], 22)).join(" "));
     if (site.table && places.length) shape(svg, "rect", { class: "table", rx: 3, ...bounds(places, 16) });

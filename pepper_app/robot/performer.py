@@ -1,0 +1,94 @@
+"""Pepper's voice, arms and tablet, and its words to other programs. What takes time returns a future."""
+
+import math
+import re
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from pepper_app.geometry import Array, unit
+from pepper_app.robot.link import Link, RobotError, call_if_present
+from pepper_app.robot.pepper import WAKE_TIMEOUT
+
+SPEECH_TIMEOUT, BEHAVIOUR_TIMEOUT = 90.0, 300.0
+ARM_SPEED = 0.2
+SHOULDER = np.array([-0.057, 0.14974, 0.907])  # the left one, standing
+ROLL_RANGE = (0.0088, 1.562)
+HANGING = (1.56, 0.14)
+
+
+def plain_speech(text: str) -> str:
+    """NAOqi obeys backslash tags, `^call(...)` and `$name=value` in what it is given to say."""
+    text = re.sub(r"\$\s*(\d+(?:[.,]\d+)*)", r"\1 dollars", text)
+    return " ".join(re.sub(r"[\\^$\x00-\x1f]", " ", text).split())
+
+
+def _shoulder(side: int) -> list[str]:
+    return [f"{'L' if side > 0 else 'R'}Shoulder{joint}" for joint in ("Pitch", "Roll")]
+
+
+class Performer:
+    def __init__(self, link: Link) -> None:
+        self._link, self._waiters = link, ThreadPoolExecutor(3, "performer")
+        self._running: dict[Future[Any], tuple[str, ...]] = {}  # and the call that stops each
+        self._raised: set[int] = set()
+        self._pointing: int | None = None
+
+    def close(self) -> None:
+        with suppress(RobotError):
+            self.stop()
+        self._waiters.shutdown(wait=False, cancel_futures=True)
+
+    def say(self, text: str, language: str) -> Future[Any]:
+        speech = ("ALTextToSpeech", "say", plain_speech(text), language)
+        return self._start(speech, SPEECH_TIMEOUT, ("ALTextToSpeech", "stopAll"))
+
+    def run(self, behaviour: str) -> Future[Any]:
+        stop = ("ALBehaviorManager", "stopBehavior", behaviour)
+        return self._start(("ALBehaviorManager", "runBehavior", behaviour), BEHAVIOUR_TIMEOUT, stop)
+
+    def _start(self, request: tuple[str, ...], timeout: float, stop: tuple[str, ...]) -> Future[Any]:
+        future = self._waiters.submit(self._link.call, *request, timeout=timeout)
+        self._running = {other: call for other, call in self._running.items() if not other.done()} | {future: stop}
+        return future
+
+    def stop(self) -> None:
+        """Ends speech and NAOqi behaviours, and lowers the arm."""
+        running, self._running, pointing, self._pointing = self._running, {}, self._pointing, None
+        for future, stop in running.items():
+            if not (future.cancel() or future.done()):
+                self._link.call(*stop)
+        if pointing:
+            self._move_arm(pointing, *HANGING)
+
+    def point(self, position: Array) -> None:
+        """With the nearer arm, by its shoulder alone, since NAOqi 2.9 has no ALTracker."""
+        side = 1 if position[1] >= 0 else -1
+        if self._pointing == -side:
+            self._move_arm(-side, *HANGING)
+        x, outward, z = unit(position * [1, side, 1] - SHOULDER)
+        self._pointing = side
+        self._raised.add(side)
+        self._move_arm(side, float(np.clip(math.atan2(-z, x), -2, 2)), float(np.clip(math.asin(outward), *ROLL_RANGE)))
+
+    def lower_stuck_arms(self) -> None:
+        """Collision protection cancels an arm's move when someone comes close, so check and try again."""
+        for side in self._raised - {self._pointing}:
+            if abs(self._link.call("ALMotion", "getAngles", _shoulder(side), True)[0] - HANGING[0]) < 0.2:
+                self._raised.discard(side)
+            else:
+                self._move_arm(side, *HANGING)
+
+    def _move_arm(self, side: int, pitch: float, roll: float) -> None:
+        self._link.call("ALMotion", "setAngles", _shoulder(side), [pitch, side * roll], ARM_SPEED)
+
+    def show_page(self, url: str) -> None:
+        call_if_present(self._link, "ALTabletService", "showWebview", url)
+
+    def raise_event(self, name: str, value: str) -> None:
+        self._link.call("ALMemory", "raiseEvent", name, value)
+
+    def set_awake(self, awake: bool) -> None:
+        self._link.call("ALMotion", "wakeUp" if awake else "rest", timeout=WAKE_TIMEOUT)

@@ -1,0 +1,110 @@
+"""Anonymous visits, looks, taps and faults, in SQLite. It holds no picture and nothing that describes a face."""
+
+import sqlite3
+from collections import deque
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from pepper_app.errors import UserError
+from pepper_app.site import Site
+
+VERSION = 1
+APPLICATION_ID = 0x50455050
+# `at` is the robot's local time, as YYYY-MM-DD HH:MM:SS.
+SCHEMA = f"""
+    BEGIN;
+    CREATE TABLE visits (id INTEGER PRIMARY KEY, at TEXT, seconds REAL, eye_contact INT, looks INT, taps INT);
+    CREATE TABLE looks (id INTEGER PRIMARY KEY, visit INT, at TEXT, object TEXT, dwell REAL);
+    CREATE TABLE taps (id INTEGER PRIMARY KEY, at TEXT, tile TEXT, object TEXT);
+    CREATE TABLE faults (id INTEGER PRIMARY KEY, at TEXT, cause TEXT);
+    CREATE TABLE places (object TEXT PRIMARY KEY, x REAL, y REAL, z REAL);
+    PRAGMA application_id = {APPLICATION_ID};
+    PRAGMA user_version = {VERSION};
+    COMMIT;
+"""
+# The oldest rows go first. At 1,000 visits a day this is over two years, in about 150 MB.
+MOST_ROWS = {"visits": 800_000, "looks": 1_600_000, "taps": 400_000, "faults": 10_000}
+MOST_WAITING = 10_000
+
+
+@dataclass
+class Visit:
+    at: datetime
+    seconds: float = 0
+    eye_contact: bool = False
+    looks: list[tuple[str, float]] = field(default_factory=list)  # the object, and seconds of dwell
+    taps: int = 0
+
+
+def open_journal(path: Path, create: bool = False) -> sqlite3.Connection:
+    if not (create or path.is_file()):
+        raise UserError(f"There is no journal {path}. Check the path.")
+    # The default rollback journal, fully synced: one file to copy, and whole after a power cut.
+    database = sqlite3.connect(path, timeout=2 if create else 20)
+    try:
+        if create and not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+            database.executescript(SCHEMA)
+        application, version = (
+            database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
+        )
+        if application != APPLICATION_ID:
+            raise UserError(f"{path} is not a pepper-app journal. Check the path.")
+        if version > VERSION:
+            raise UserError(f"{path} was written by a newer pepper-app. Upgrade this one.")
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+class Journal:
+    """Any thread may add. Entries wait in memory until `flush` has stored them, so a full disk loses none at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._waiting: deque[Visit | Site | tuple[str, tuple[str | None, ...]]] = deque()
+
+    def add_visit(self, visit: Visit) -> None:
+        self._add(visit)
+
+    def add_places(self, site: Site) -> None:
+        self._add(site)
+
+    def add_tap(self, at: datetime, tile: str | None, product: str | None) -> None:
+        self._add(("INSERT INTO taps (at, tile, object) VALUES (?, ?, ?)", (_text(at), tile, product)))
+
+    def add_fault(self, at: datetime, cause: str) -> None:
+        self._add(("INSERT INTO faults (at, cause) VALUES (?, ?)", (_text(at), cause[:300])))
+
+    def _add(self, entry: Visit | Site | tuple[str, tuple[str | None, ...]]) -> None:
+        if len(self._waiting) < MOST_WAITING:
+            self._waiting.append(entry)
+
+    def flush(self) -> None:
+        """All that waits, or none of it."""
+        entries = self._waiting.copy()
+        if not entries:
+            return
+        with closing(open_journal(self.path, create=True)) as database, database:
+            for entry in entries:
+                if isinstance(entry, Visit):
+                    row = (_text(entry.at), round(entry.seconds, 1), entry.eye_contact, len(entry.looks), entry.taps)
+                    visit = database.execute("INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+                    looks = [(visit, row[0], name, round(dwell, 1)) for name, dwell in entry.looks]
+                    database.executemany("INSERT INTO looks VALUES (NULL, ?, ?, ?, ?)", looks)
+                elif isinstance(entry, Site):
+                    database.execute("DELETE FROM places")
+                    places = [(thing.name, *thing.position) for thing in entry.objects]
+                    database.executemany("INSERT INTO places VALUES (?, ?, ?, ?)", places)
+                else:
+                    database.execute(*entry)
+            for table, most in MOST_ROWS.items():
+                database.execute(f"DELETE FROM {table} WHERE id <= (SELECT max(id) FROM {table}) - ?", (most,))
+        for _ in entries:
+            self._waiting.popleft()
+
+
+def _text(at: datetime) -> str:
+    return at.isoformat(" ", "seconds")

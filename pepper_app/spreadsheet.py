@@ -1,0 +1,46 @@
+"""Reads a table as spreadsheets save it."""
+
+import csv
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from pepper_app.errors import UserError
+
+Row = dict[str, str]
+
+
+def read_rows(path: Path, key: str, largest_mb: int) -> list[tuple[int, Row]]:
+    """Each row that is not empty, with its line. The header is the first row with the cell `key`, in any case."""
+    if path.stat().st_size > largest_mb * 1_000_000:
+        raise UserError(f"{path} is over {largest_mb} MB. Check that it is the right file.")
+    try:
+        text = path.read_text("utf-8-sig")
+        headers = [found for separator in ",;\t" if (found := _header(text, separator, key))]
+        if not headers:
+            raise UserError(f"{path} has no column '{key}'. Add a header row with it.")
+        # The right separator is the one that finds the most columns.
+        header, reader = max(headers, key=lambda found: len(found[0]))
+        if twice := [name for name in header if name and header.count(name) > 1]:
+            raise UserError(f"{path} has two columns named '{twice[0]}'. Rename one.")
+        rows = []
+        for line, cells in reader:
+            if any(cells[len(header) :]):
+                mend = "Put quotes around values that hold the separator, such as decimal commas."
+                raise UserError(f"{path}, line {line}: more values than the header has columns. {mend}")
+            if any(cells) and [cell.lower() for cell in cells] != header:
+                rows.append((line, dict(zip(header, cells, strict=False))))
+        return rows
+    except UnicodeError as error:
+        raise UserError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from error
+    except csv.Error as error:
+        raise UserError(f"{path} is not a table ({error}). Look for a quote that is not closed.") from error
+
+
+def _header(text: str, separator: str, key: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]] | None:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows = ((reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader)
+    for _, cells in rows:
+        if key in (header := [cell.lower() for cell in cells]):
+            return header, rows
+    return None

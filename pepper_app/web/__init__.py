@@ -1,0 +1,1 @@
+"""The staff page, the tablet's page and the HTTP API."""

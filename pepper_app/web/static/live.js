@@ -1,0 +1,65 @@
+// The live view that the demo and the staff page share: picture, state, timings, plan and beliefs.
+import { Plan } from "./plan.js";
+
+const CAPTIONS = {
+  idle: () => "Waiting for someone to make eye contact.",
+  mutual_gaze: () => "Watching where its partner looks.",
+  following_gaze: (target) => `Turning to: ${target}`,
+  target_reached: (target) => `Looking at: ${target}`,
+  return_to_neutral: () => "Turning back.",
+};
+
+export const byId = (id) => document.getElementById(id);
+export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+export class LiveView {
+  constructor(get) {
+    this.get = get;
+    this.averages = {};
+  }
+
+  showSite(site, onPick) {
+    this.plan = new Plan(byId("plan"), site, onPick);
+    const rows = site.hypotheses.map((name) => {
+      const row = element("label");
+      row.append(element("span", { textContent: name }), element("progress", { value: 0 }), element("output"));
+      return row;
+    });
+    byId("beliefs").replaceChildren(...rows);
+  }
+
+  async run(periodMs, onStep, whenGone) {
+    try {
+      const response = await this.get("live");
+      if (response.ok) {
+        const live = await response.json();
+        const picture = await createImageBitmap(await (await this.get("view.jpg")).blob());
+        byId("view").getContext("2d").drawImage(picture, 0, 0);
+        picture.close();
+        this.show(live);
+        onStep(live);
+      }
+    } catch {
+      byId("caption").textContent = whenGone;
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+    }
+    setTimeout(() => this.run(periodMs, onStep, whenGone), periodMs);
+  }
+
+  show(live) {
+    for (const item of byId("states").children) item.ariaCurrent = String(item.dataset.state === live.state);
+    byId("caption").textContent = CAPTIONS[live.state](live.target);
+    [...byId("beliefs").children].forEach(({ children: [, bar, share] }, index) => {
+      bar.value = live.belief?.[index] ?? 0;
+      share.value = live.belief ? `${Math.round(100 * bar.value)}%` : "";
+    });
+    for (const id of ["vision", "decision"]) {
+      const milliseconds = live[`${id}_ms`];
+      this.averages[id] = 0.95 * (this.averages[id] ?? milliseconds) + 0.05 * milliseconds;
+      byId(id).textContent = `${this.averages[id].toFixed(1)} ms a frame`;
+    }
+    byId("head").textContent = live.head.map((angle) => `${Math.round((angle * 180) / Math.PI)}°`).join(", ");
+    byId("clock").textContent = `${live.t.toFixed(1)} s`;
+    this.plan.show(live);
+  }
+}

@@ -1,0 +1,43 @@
+"""What the tablet's page asks for."""
+
+from typing import Any
+
+from flask import Blueprint, Response, abort, request, send_file
+
+from pepper_app.shop.shop import Shop
+from pepper_app.web.body import Body
+
+
+def tablet_api(shop: Shop) -> Blueprint:
+    api = Blueprint("tablet", __name__)
+
+    @api.get("/screen")
+    def screen() -> dict[str, Any]:
+        shop.keeper.tablet_heard = shop.clock()
+        site, now = shop.application.site, shop.player.screen
+
+        def card(name: str) -> dict[str, Any]:
+            product = site.products[name]
+            return {"key": name, **vars(product), "image": product.image is not None}
+
+        shown = card(now.product) if now.product and now.product in site.products else None
+        tiles = [b for b in site.behaviours if b.trigger == "tap" and b.needs_product == bool(shown)]
+        return {
+            "texts": site.tablet,
+            "product": shown,
+            "message": now.message,
+            "tiles": [] if shop.application.paused else [{"name": tile.name, "label": tile.cue} for tile in tiles],
+            "products": [] if shown else [card(name) for name in site.products],
+        }
+
+    @api.get("/image")
+    def image() -> Response:
+        product = shop.application.site.products.get(request.args.get("product", ""))
+        return send_file(product.image.resolve()) if product and product.image else abort(404)
+
+    @api.post("/tap")
+    def tap() -> dict[str, bool]:
+        body = Body()
+        return {"started": shop.tap(body.optional_text("tile"), body.optional_text("product")).result(10)}
+
+    return api

@@ -1,0 +1,63 @@
+"""The live view's three routes: the site, the latest step and its picture."""
+
+from collections.abc import Callable
+from typing import Any
+
+import cv2
+from flask import Blueprint, Response, abort
+
+from pepper_app.annotate import annotated
+from pepper_app.application import Step
+from pepper_app.attention.belief import hypotheses
+from pepper_app.geometry import point_at_height
+from pepper_app.site import Site
+from pepper_app.vision.finder import Picture
+
+
+def live_view(
+    site: Callable[[], Site], latest: Callable[[], Step | None], more: Callable[[], dict[str, Any]]
+) -> Blueprint:
+    routes = Blueprint("view", __name__)
+
+    def step() -> Step:
+        return latest() or abort(503, "The camera has sent no picture yet.")
+
+    @routes.get("/site")
+    def resolved_site() -> dict[str, Any]:
+        return site().as_json() | {
+            "hypotheses": hypotheses(site()),
+            "warnings": site().warnings(),
+            "products": site().catalogue,
+        }
+
+    @routes.get("/live")
+    def live() -> dict[str, Any]:
+        return describe(step(), site()) | more()
+
+    @routes.get("/view.jpg")
+    def picture() -> Response:
+        now = step()
+        image = annotated(Picture(cv2.resize(now.frame.bgr(), (640, 480)), site().camera), now.faces)
+        return Response(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes(), mimetype="image/jpeg")
+
+    return routes
+
+
+def describe(step: Step, site: Site) -> dict[str, Any]:
+    decision, people = step.decision, []
+    for gaze in step.observation.people:
+        point = None if site.table_height is None else point_at_height(gaze.eyes, gaze.ray, site.table_height)
+        people.append(
+            {"eyes": gaze.eyes.tolist(), "ray": gaze.ray.tolist(), "point": None if point is None else point.tolist()}
+        )
+    return {
+        "t": step.frame.t,
+        "state": decision.state,
+        "target": decision.target and decision.target.name,
+        "belief": None if decision.belief is None else decision.belief.tolist(),
+        "people": people,
+        "head": step.frame.joints.head,
+        "eye_colour": f"#{step.eye_colour:06x}",
+        "vision_ms": step.vision_seconds * 1000,
+        "decision_ms": step.decision_seconds * 1000,
+    }

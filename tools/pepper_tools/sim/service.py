@@ -1,0 +1,9 @@
+from pepper_tools.sim.world import World
+
+
+class Service:
+    # qi runs one call at a time on a service otherwise, and `stopAll` could not interrupt `say`.
+    __qi_threading__ = "multi"
+
+    def __init__(self, world: World) -> None:
+        self._world = world
