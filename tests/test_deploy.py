@@ -166,7 +166,7 @@ class TestOnTheStandIn:
         assert secret not in lab.deploy("--logs", "pepper")
         assert lab.fetch("/api/health").startswith("401")
         assert lab.fetch("/tablet/screen").startswith("401")
-        assert "Take the tour" in lab.fetch("/tablet/screen", as_tablet=True)
+        assert "keeps no pictures" in lab.fetch("/tablet/screen", as_tablet=True)
         assert "true" in lab.fetch("/tablet/tap", {"tile": "show-me", "product": "jar"}, as_tablet=True)
         eventually(lambda: '"object": "jar", "asked": true' in lab.shell(f"cat {LOG}"))
         assert lab.fetch("/api/objects", {"name": "thé", "x": 0.7, "y": 0.7, "z": 0.75}, secret).startswith("204")

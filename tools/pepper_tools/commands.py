@@ -43,6 +43,8 @@ def add_commands(commands: Any) -> None:
     )
     bench.add_argument("--peer-python", type=Path, metavar="PYTHON", help="an interpreter with mediapipe and openvino")
     bench.add_argument("--peer-models", type=Path, metavar="DIR", help="the folder of Intel's two networks")
+    bench.add_argument("--bundle", type=Path, metavar="DIR", help="time this 32-bit bundle too, with AVX hidden")
+    bench.add_argument("--store", action="store_true", help="time taps and a year's report too")
     bench.add_argument("--l2cs", action="store_true", help="time L2CS's ResNet-50 too (needs the train extra)")
 
     evaluate = add_command(
@@ -57,7 +59,7 @@ def add_commands(commands: Any) -> None:
     train.add_argument("--out", type=Path, default=Path("runs/models"), metavar="DIR", help="default: %(default)s")
     train.add_argument("--work", type=Path, default=Path("runs/work"), metavar="DIR", help="renders and checkpoints")
     train.add_argument("--renders", type=number(int, 16), default=100_000, metavar="N", help="default: %(default)s")
-    train.add_argument("--steps", type=number(int, 1), default=16_000, metavar="N", help="default: %(default)s")
+    train.add_argument("--steps", type=number(int, 1), default=14_000, metavar="N", help="default: %(default)s")
     _add_seed(train)
 
 

@@ -20,6 +20,8 @@ from pepper_app.options import print_json
 from pepper_app.robot.camera import Frame
 from pepper_app.site import Site, load_site
 from pepper_app.vision.finder import FaceFinder
+from pepper_tools.bench.bundle import bundle_figures
+from pepper_tools.bench.store import store_figures
 from pepper_tools.extras import need_train_extra
 from pepper_tools.sim.rig import Rig
 from pepper_tools.sim.scene import HEIGHT, WIDTH, Scene
@@ -48,10 +50,14 @@ def bench(options: Namespace) -> None:
     for path in options.videos:
         video = Video(path)
         rows[path.name] = measure([fitted(image) for image in islice(video, FRAMES)], video.fps, site, options)
-    for people in (0, 1, 3):
-        images = simulated(people, site)
+    clips = {people: simulated(people, site) for people in (0, 1, 3)}
+    for people, images in clips.items():
         rows[f"simulated, {people} people"] = measure(images, FPS, site, options)
-    extras = {"memory_mb": memory_mb(images[-1], options.models)}
+    extras = {"memory_mb": memory_mb(clips[3][-1], options.models)}
+    if options.bundle:
+        extras |= bundle_figures(options.bundle, {"empty_room": clips[0][::3], "one_face": clips[1][::3]}, FPS / 3)
+    if options.store:
+        extras |= store_figures()
     if options.l2cs:
         from pepper_tools.bench.l2cs import resnet50
 
@@ -61,7 +67,7 @@ def bench(options: Namespace) -> None:
     else:
         print(f"Milliseconds of CPU time per {WIDTH}x{HEIGHT} frame, on one core: the best of {REPEATS} runs.")
         print_table(rows, COLUMNS)
-        print(*(f"{name.replace('_', ' ')}: {value:.0f}" for name, value in extras.items()), sep="\n")
+        print(*(f"{name.replace('_', ' ')}: {value:.1f}" for name, value in extras.items()), sep="\n")
 
 
 def fitted(image: Array) -> Array:

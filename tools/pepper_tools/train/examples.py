@@ -6,10 +6,20 @@ import numpy as np
 from pepper_app.geometry import EYE_SPAN, Array, Intrinsics, angle_between, yaw_pitch
 from pepper_app.vision import crop, outputs
 from pepper_app.vision.crop import View
-from pepper_tools.render.mesh import log_uniform
+from pepper_tools.render.mesh import bump, log_uniform
 from pepper_tools.train import renders
 
 EYE_CONTACT_ANGLE = np.radians(6.5)
+# Millimetres from between the eyes (x, y, width, height), and the range of the change in log brightness.
+SOCKET_PATCHES = np.array(
+    [
+        [32, -7.5, 11, 4, -0.1, 0.35],  # the upper lid, which comes down with the gaze
+        [27, -14, 14, 4, -0.35, 0.1],  # the hollow above it
+        [15, 0, 7, 12, -0.45, 0.05],  # beside the nose
+        [27, 12, 15, 7, -0.45, 0.08],  # under the eye
+        [0, -38, 60, 16, -0.05, 0.3],  # the forehead
+    ]
+)
 _NOISE = np.random.default_rng(0).standard_normal((512, 512), np.float32)
 
 
@@ -38,6 +48,15 @@ def photographed(render: np.void, span_px: float, rng: np.random.Generator) -> t
     return image, camera, View(np.array([0, 0, render["distance"] * EYE_SPAN / render["span"]]), np.eye(3))
 
 
+def wanted(render: np.void) -> float:
+    """How often to use a render, which is less where the eyes turn the same way as the head.
+
+    Otherwise the network reads a turned head as a gaze that is turned further, and neglects the eyes.
+    """
+    (head, _), (gaze, _) = yaw_pitch(render["facing"]), yaw_pitch(render["gaze"])
+    return float(np.clip(np.exp(-10 * head * (gaze - head)), 0.3, 1))
+
+
 def example(render: np.void, rng: np.random.Generator) -> tuple[Array, Array]:
     """The network's input, and its right answer."""
     image, camera, truth = photographed(render, log_uniform(rng, 22, 85), rng)
@@ -49,6 +68,8 @@ def example(render: np.void, rng: np.random.Generator) -> tuple[Array, Array]:
         image, slip[:2] = spoiled(image, rng)
     view = truth.shifted(*slip)
     pixels = view.crop(image, camera)
+    if is_face and rng.random() < 0.7:
+        pixels = with_deeper_sockets(pixels, render, view.shift_to(truth), rng)
     if rng.random() < 0.25:
         (left, top), (width, height) = rng.integers(0, [crop.WIDTH - 6, crop.HEIGHT - 6]), rng.integers(6, 36, 2)
         patch, cover = pixels[top : top + height, left : left + width], rng.uniform(0.3, 1)
@@ -69,6 +90,18 @@ def example(render: np.void, rng: np.random.Generator) -> tuple[Array, Array]:
     if rng.random() < 0.5:
         return crop.standardise(cv2.flip(pixels, 1)), answer * outputs.MIRROR
     return crop.standardise(pixels), answer
+
+
+def with_deeper_sockets(pixels: Array, render: np.void, shift: Array, rng: np.random.Generator) -> Array:
+    """Real sockets are shaded in more ways than the renderer's, and their dark patches must not pass for eyes."""
+    (head_yaw, head_pitch), (_, gaze_pitch) = yaw_pitch(render["facing"]), yaw_pitch(render["gaze"])
+    x, y, width, height, darkest, lightest = SOCKET_PATCHES.T
+    y = rng.normal(y, 1.2) - 5 * np.sin(gaze_pitch - head_pitch) * (np.arange(len(y)) == 0)
+    px_per_mm = crop.SPAN_PX / (1000 * EYE_SPAN) * np.exp(shift[2])
+    across = (np.arange(crop.WIDTH) - crop.EYES_PX[0] - shift[0]) / (px_per_mm * np.cos(head_yaw))
+    down = (np.arange(crop.HEIGHT) - crop.EYES_PX[1] - shift[1]) / (px_per_mm * np.cos(head_pitch))
+    rows, columns = bump((down[:, None] - y) / height, 1), bump((abs(across)[:, None] - x) / width, 1)
+    return cv2.convertScaleAbs(pixels * np.exp(rows * rng.uniform(darkest, lightest) @ columns.T))
 
 
 def spoiled(image: Array, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import torch
 from tqdm import tqdm
 
 from pepper_app.geometry import Array
-from pepper_tools.train.examples import example
+from pepper_tools.train.examples import example, wanted
 from pepper_tools.train.network import GazeNetwork, loss
 
 BATCH = 96
@@ -46,8 +46,13 @@ class Batches(torch.utils.data.Dataset):
 
     def __getitem__(self, step: int) -> tuple[Array, Array]:
         rng = np.random.default_rng([self._seed, step])
-        chosen = (self._shards[index] for index in rng.integers(len(self._shards), size=BATCH))
-        crops, answers = zip(*(example(shard[rng.integers(len(shard))], rng) for shard in chosen), strict=True)
+        examples = []
+        while len(examples) < BATCH:
+            shard = self._shards[rng.integers(len(self._shards))]
+            render = shard[rng.integers(len(shard))]
+            if rng.random() < wanted(render):
+                examples.append(example(render, rng))
+        crops, answers = zip(*examples, strict=True)
         return np.stack(crops)[:, None], np.stack(answers)
 
 

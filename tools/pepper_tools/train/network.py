@@ -68,7 +68,8 @@ def loss(answers: Tensor, truth: Tensor) -> Tensor:
     # A Laplace likelihood, scaled so that sigma is a standard deviation. It must not pull on the gaze itself.
     spread = (2**0.5 * error[:, outputs.GAZE].detach().abs() * torch.exp(-log_sigma) + log_sigma).mean(1)
     of_a_face = (
-        distance(*error[:, outputs.GAZE].T)
+        # Shut eyes teach no gaze, so that nearly shut ones read as a steep look down, and not as a blink's average.
+        distance(*error[:, outputs.GAZE].T) * (1 - truth[:, outputs.EYES_CLOSED])
         + 0.2 * distance(*error[:, outputs.HEAD].T)
         + 0.3 * distance(right / 45, down / 45, zoom, roll)
         + 0.1 * error[:, outputs.LOG_SIZE].abs()
