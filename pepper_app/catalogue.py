@@ -1,5 +1,6 @@
 """A shop's product list."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from pepper_app.settings import REACH, Setting, inside
 from pepper_app.spreadsheet import Row, read_rows
 
 LARGEST_MB, MOST_PRODUCTS = 10, 20_000
+SUMMARY_ROWS = ("total", "totals", "subtotal", "grand total")
 IMAGES = (".gif", ".jpeg", ".jpg", ".png", ".webp")
 
 
@@ -57,6 +59,9 @@ def read_catalogue(path: Path) -> dict[str, Listing]:
     for line, row in rows:
         if not row.get("name"):
             raise UserError(f"{path}, line {line}: a product has no name. Name it, or remove the row.")
+        row["name"] = unicodedata.normalize("NFC", row["name"])
+        if row["name"].lower() in SUMMARY_ROWS:
+            continue
         first = listings.setdefault(row["name"].casefold(), Listing(path, line, row))
         if first.row != row:
             placed = row if any(row.get(axis) for axis in "xyz") else first.row

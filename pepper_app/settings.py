@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -97,7 +98,7 @@ class Setting:
     def text(self) -> str:
         if not isinstance(self.node, yaml.ScalarNode) or not self.node.value.strip():
             raise self.mistake(f"{self.name} needs a single value. Write one, in quotes if it has brackets.")
-        return " ".join(self.node.value.split())
+        return unicodedata.normalize("NFC", " ".join(self.node.value.split()))  # macOS may store accents apart
 
     def choice(self, known: Collection[str]) -> str:
         if (word := self.text().casefold()) not in known:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pepper_app.errors import UserError
@@ -40,7 +41,8 @@ def read_rows(path: Path, key: str, largest_mb: int) -> list[tuple[int, Row]]:
 def _header(text: str, separator: str, key: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]] | None:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     rows = ((reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader)
-    for _, cells in rows:
-        if key in (header := [cell.lower() for cell in cells]):
-            return header, rows
+    with suppress(csv.Error):  # quotes make no sense under the wrong separator
+        for _, cells in rows:
+            if key in (header := [cell.lower() for cell in cells]):
+                return header, rows
     return None

@@ -38,6 +38,7 @@ def test_only_placed_products_become_objects(load):
         "Our range, spring;;\n\nPrice;NAME ;Description;X;Y;Z;stock\n"
         "€ 4,50;Thé;Green, with jasmine;0,6;0,3;0,8;7\n;;;\n$3;Mug\n2;Jam",
         "name\tprice\tdescription\tx\ty\tz\nThé\t€ 4,50\tGreen, with jasmine\t0.6\t0.3\t0.8\n\nMug\t$3\nJam\t2\n\n",
+        CLEAN.replace("name,price", '"name","price"').replace("é", "e\u0301") + "Total,9.5,,0.6,0.3,0.8",
         CLEAN.replace("with jasmine", "with\njasmine") + "Jam,2,,,,\n",
     ],
 )

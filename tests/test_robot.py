@@ -132,6 +132,8 @@ def test_a_call_that_hangs_times_out(robot):
 def test_naoqi_2_9_has_no_tracker(robot):
     with pytest.raises(MissingService):
         robot.call("ALTracker", "lookAt", [1.0, 0.0, 1.0], 2, 0.1, False)
+    with pytest.raises(MissingService):
+        robot.call("ALMotion", "getRobotConfig")
 
 
 def test_the_link_comes_back_after_naoqi_restarts(robot):

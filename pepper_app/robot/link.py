@@ -10,11 +10,11 @@ class RobotError(Exception):
 
 
 class MissingService(RobotError):
-    """The robot answers, but has no such service. NAOqi 2.9 lacks several."""
+    """The robot answers, but has no such service or method. NAOqi 2.9 lacks several."""
 
 
 def failure(service: str, method: str, cause: str) -> RobotError:
-    kind = MissingService if "Cannot find service" in cause else RobotError
+    kind = MissingService if "Cannot find service" in cause or "Can't find method" in cause else RobotError
     first_line = cause.strip().partition("\n")[0]
     return kind(f"{service}.{method}: {first_line}")
 
