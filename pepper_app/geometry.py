@@ -52,6 +52,11 @@ def axes_along(forward: Array, right: Array) -> Array:
     return np.array([x, [z[1] * x[2] - z[2] * x[1], z[2] * x[0] - z[0] * x[2], z[0] * x[1] - z[1] * x[0]], z])
 
 
+def level_axes(look: Array) -> Array:
+    """The axes of a level camera that a look in the robot frame points straight at."""
+    return axes_along(-look, np.array([-look[1], look[0], 0]) + 1e-9)
+
+
 def point_at_height(origin: Array, ray: Array, height: float) -> Array | None:
     """Where a ray in the robot frame comes down onto a level surface; None if it is flat or points away."""
     if ray[2] > -1e-3 or origin[2] <= height:

@@ -1,5 +1,6 @@
 """Timed stories for the deciding code. Nothing here renders or sleeps."""
 
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from pepper_app.attention.machine import TRANSITIONS, Attention, State, diagram
 from pepper_app.attention.observation import Gaze, Observation
 from pepper_app.behaviour import STATES
 from pepper_app.body import Joints, within_limits
-from pepper_app.geometry import unit
+from pepper_app.geometry import angle_between, rotation, unit
 from pepper_app.site import load_site
 
 SITE = load_site("table")
@@ -20,7 +21,7 @@ PLACES = {thing.name: np.array(thing.position) for thing in SITE.objects} | {
     "robot": Joints().eyes,
     "tablet": Joints().tablet,
     "ceiling": np.array([0.5, 0, 3]),
-    "between": np.array([0.7, 0.15, 0.8]),
+    "between": np.array([0.55, 0.15, 0.8]),
 }
 HEAD_SPEED = 1.5
 
@@ -94,9 +95,29 @@ def test_a_passing_look_selects_nothing(engaged):
     assert engaged.play(0.3, person("mug")).play(2, person("robot")).glances == []
 
 
-def test_closed_eyes_select_nothing_though_the_ray_falls(engaged):
-    assert engaged.play(1.5, person("apple", closed=True)).play(1, person("robot")).states[-1] == "mutual_gaze"
+def test_a_slow_blink_selects_nothing_though_the_ray_falls(engaged):
+    assert engaged.play(0.7, person("apple", closed=True)).play(1, person("robot")).states[-1] == "mutual_gaze"
     assert engaged.glances == []
+
+
+def test_lids_that_stay_down_are_a_look_down(engaged):
+    assert engaged.play(2, person("vase", closed=True)).glances == ["vase"]
+
+
+def reading_high(looks_at, degrees):
+    gaze = person(looks_at)
+    return replace(gaze, ray=rotation("y", np.radians(degrees)) @ gaze.ray)
+
+
+def test_an_error_shown_in_eye_contact_is_taken_off_later_looks(fps):
+    unseen = Story(fps).play(2, person("robot")).play(2, reading_high("vase", 8.5))
+    learned = Story(fps).play(2, reading_high("robot", 6)).play(2, reading_high("vase", 8.5))
+    assert (unseen.glances, learned.glances) == (["apple"], ["vase"])
+
+
+def test_the_personal_offset_is_bounded():
+    corrected = Story(10).play(20, reading_high("robot", 10)).decision.gaze
+    assert np.degrees(angle_between(corrected.ray, reading_high("robot", 10).ray)) == pytest.approx(7, abs=0.01)
 
 
 @pytest.mark.parametrize("place", ["tablet", "ceiling", "robot"])
@@ -105,7 +126,7 @@ def test_a_look_at_no_object_selects_nothing(engaged, place):
 
 
 def test_a_vague_look_between_objects_stays_unsure(engaged):
-    engaged.play(4, person("between", sigma=9))
+    engaged.play(4, person("between", sigma=12))
     assert engaged.glances == []
     assert engaged.decision.belief.sum() == pytest.approx(1)
     assert engaged.decision.belief.max() < 0.5

@@ -1,13 +1,15 @@
 """Everyone in view, and the one among them who has the robot's attention."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pepper_app.attention.belief import ELSEWHERE, ROBOT, Belief
 from pepper_app.attention.observation import Gaze, Observation
+from pepper_app.attention.offset import PersonalOffset
 from pepper_app.geometry import Array, length
 from pepper_app.site import Site
 
 EYE_CONTACT_HOLD = 0.35
+LEAST_EYE_CONTACT = 0.1  # to learn an offset from; a look at the tablet must not teach one
 FURTHEST_PARTNER = 3.5
 SAME_PLACE = 0.35
 FORGET_AFTER = 1.0
@@ -16,10 +18,11 @@ FORGET_AFTER = 1.0
 @dataclass
 class Person:
     id: int  # their first track
-    gaze: Gaze
+    gaze: Gaze  # less their personal offset
     belief: Belief
     seen: float
     interested: float  # when they last looked at the robot or the display
+    offset: PersonalOffset = field(default_factory=PersonalOffset)
 
 
 class Audience:
@@ -29,12 +32,15 @@ class Audience:
         self.partner: Person | None = None
 
     def update(self, observation: Observation) -> None:
-        t = observation.t
+        t, robot_eyes = observation.t, observation.joints.eyes
         self._recognise_partner(observation.people)
         for gaze in observation.people:
             person = self.people.get(gaze.track) or Person(gaze.track, gaze, Belief(self._objects), t, t)
-            person.belief.update(t, gaze, observation.joints)
-            person.gaze, person.seen = gaze, t
+            person.gaze = person.offset.corrected(gaze, robot_eyes)
+            person.belief.update(t, person.gaze, observation.joints)
+            if person.belief.held(t, 0) == ROBOT and gaze.eye_contact > LEAST_EYE_CONTACT:
+                person.offset.learn(gaze, robot_eyes, t - person.seen)
+            person.seen = t
             if person.belief.leader != ELSEWHERE:
                 person.interested = t
             self.people[gaze.track] = person

@@ -6,7 +6,7 @@ import numpy as np
 
 from pepper_app.attention.observation import Gaze
 from pepper_app.body import Joints
-from pepper_app.geometry import Array, axes_along, yaw_pitch
+from pepper_app.geometry import Array, level_axes, yaw_pitch
 from pepper_app.site import Site
 
 # Hypotheses are numbered as the site's objects, then these three.
@@ -18,7 +18,10 @@ TAIL = 6  # degrees of freedom: the network's errors have heavier tails than a n
 ELSEWHERE_DENSITY = 0.7  # per steradian; it takes over about 2.7 sigma from the nearest target
 MEMORY = 0.15  # seconds
 SURE = 0.5
+# After leading for this long, a hypothesis need only be clear of the next one.
+PATIENCE, CLEAR_LEAD = 0.6, 1.15
 LONGEST_GAP = 0.7
+LONGEST_BLINK = 0.5  # lids that stay down for longer are a steep look down
 
 
 def hypotheses(site: Site) -> list[str]:
@@ -28,8 +31,7 @@ def hypotheses(site: Site) -> list[str]:
 def evidence(gaze: Gaze, objects: Array, joints: Joints) -> Array:
     """One frame's probability of each hypothesis, by angle: a flat ray never meets a table, but it has an angle."""
     targets = np.vstack([objects, joints.eyes, joints.tablet])
-    level = np.array([-gaze.ray[1], gaze.ray[0], 0]) + 1e-9
-    along_ray = axes_along(-gaze.ray, level).T
+    along_ray = level_axes(gaze.ray).T
     offsets = targets - gaze.eyes
     errors = yaw_pitch(offsets @ along_ray)
     were_further = yaw_pitch((offsets - DISTANCE_ERROR * (gaze.eyes - joints.eyes)) @ along_ray)
@@ -50,7 +52,7 @@ class Belief:
     def __init__(self, objects: Array) -> None:
         self._objects = objects
         self._log = np.zeros(len(objects) + 3)
-        self._updated = -math.inf
+        self._updated, self._closed_since = -math.inf, math.inf
         self._led_since = self._confirmed = 0.0
         self.leader: int | None = None
 
@@ -60,7 +62,8 @@ class Belief:
         return weights / weights.sum()
 
     def update(self, t: float, gaze: Gaze, joints: Joints) -> None:
-        if gaze.eyes_closed:
+        self._closed_since = min(self._closed_since, t) if gaze.eyes_closed else math.inf
+        if 0 <= t - self._closed_since < LONGEST_BLINK:
             return
         if t - self._updated > LONGEST_GAP:
             self.leader = None
@@ -74,7 +77,8 @@ class Belief:
             self._led_since = self._confirmed = t
         self.leader = leader
         # The belief lags the eyes, so a lead only counts up to the last frame that bore it out.
-        if latest.argmax() == best and probabilities[best] >= SURE:
+        clear = t - self._led_since >= PATIENCE and probabilities[best] >= CLEAR_LEAD * np.sort(probabilities)[-2]
+        if latest.argmax() == best and (probabilities[best] >= SURE or clear):
             self._confirmed = t
 
     def held(self, t: float, seconds: float) -> int | None:

@@ -8,7 +8,7 @@ import numpy as np
 from transitions import Machine
 
 from pepper_app.attention.audience import Audience, Person
-from pepper_app.attention.observation import Glance, Observation
+from pepper_app.attention.observation import Gaze, Glance, Observation
 from pepper_app.body import Joints, within_limits
 from pepper_app.geometry import Array, angle_between
 from pepper_app.site import Object, Site
@@ -56,6 +56,7 @@ class Decision:
     asked: bool = False  # this glance is a behaviour's, and no answer to a look
     present: tuple[int, ...] = ()  # everyone in this frame, and the partner
     partner: int | None = None
+    gaze: Gaze | None = None  # the partner's, less their personal offset
     belief: Array | None = None  # the partner's, numbered as in belief.py
     noticing: bool = False  # the partner's gaze has reached a new object, but has not yet dwelt on it
     attended: Object | None = None  # what it dwells on in this frame
@@ -104,6 +105,7 @@ class Attention:
             asked=glancing and self._asked,
             present=tuple(p.id for p in self._audience.people.values() if p.seen == observation.t or p is partner),
             partner=partner.id if partner else None,
+            gaze=partner.gaze if partner else None,
             belief=partner.belief.probabilities if partner else None,
             noticing=self.state is State.MUTUAL_GAZE and self._new_object(dwell=0) is not None,
             attended=self.site.objects[held] if held is not None and held >= 0 else None,

@@ -22,7 +22,7 @@ class Face:
     box: Array  # x, y, width and height, in pixels
     eyes_m: Array  # the point between the eyes
     gaze: Array  # a unit vector
-    gaze_sigma: Array  # the standard deviations of its yaw and pitch, in radians
+    gaze_sigma: Array  # the scale of its error, sideways and up or down, in radians
     facing: Array  # the way the head points, a unit vector
     roll: float  # of the eye line, clockwise in the picture
     eye_contact: float  # a probability
@@ -42,7 +42,7 @@ class Face:
             box=np.array([*(camera.project(middle) - side / 2), side, side]),
             eyes_m=centred.eyes * math.exp(answer[outputs.LOG_SIZE]),
             gaze=gaze,
-            gaze_sigma=np.exp(answer[outputs.LOG_SIGMA]),
+            gaze_sigma=np.exp(answer[outputs.LOG_SIGMA]) * (max(math.cos(answer[outputs.GAZE][1]), 0.3), 1),
             facing=facing,
             roll=math.atan2(right[1], right[0]),
             eye_contact=0.5 + 0.5 * math.tanh(answer[outputs.EYE_CONTACT] / 2),

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pepper_app.geometry import Array, Intrinsics, direction
-from pepper_app.vision import outputs
+from pepper_app.geometry import Array, Intrinsics
+from pepper_app.vision.face import Face
 from pepper_app.vision.gaze import GazeReader
 from pepper_app.vision.manifest import GazeModel
 from pepper_tools.evaluate.measures import gaze_error, gaze_measures
@@ -15,7 +15,7 @@ from pepper_tools.parallel import on_every_core
 from pepper_tools.render.person import Person, Traits
 from pepper_tools.sim.visitor import HEADS_SEED, simulator_heads
 from pepper_tools.train.examples import photographed
-from pepper_tools.train.renders import FLAGS, RENDER, photograph
+from pepper_tools.train.renders import FLAGS, RENDER, SPAN_PX, photograph
 
 BATCHES, PEOPLE, LOOKS = 20, 25, 6
 DISTANCES = ("0.5 to 1 m", "1 to 2 m", "2 to 3 m")
@@ -42,10 +42,9 @@ def _score_batch(models: Path | None, number: int) -> list[tuple[list[str], Arra
         person = Person(bank, lids, Traits.random(bank, rng), rng)
         for render in np.array([photograph(person, rng) for _ in range(LOOKS)], RENDER):
             span_px = Intrinsics.pepper().fx * render["span"] / render["distance"]
-            reading = reader.settle(*photographed(render, min(span_px, 92), rng))
-            gaze = direction(*reading.answer[outputs.GAZE]) @ reading.view.view_from_camera
-            sigma = np.exp(reading.answer[outputs.LOG_SIGMA])
-            scores.append((_groups(person, render), gaze_error(gaze, render["gaze"]), sigma))
+            image, camera, view = photographed(render, min(span_px, SPAN_PX), rng)
+            face = Face.of(0, reader.settle(image, camera, view), camera)
+            scores.append((_groups(person, render), gaze_error(face.gaze, render["gaze"]), face.gaze_sigma))
     return scores
 
 

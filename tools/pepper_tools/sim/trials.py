@@ -10,7 +10,7 @@ import numpy as np
 
 from pepper_app.application import EYE_COLOURS, Step
 from pepper_app.attention.machine import State
-from pepper_app.geometry import Array, axes_along, direction, length, point_at_height
+from pepper_app.geometry import Array, direction, length, level_axes, point_at_height
 from pepper_app.site import Site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.furniture import CEILING
@@ -105,7 +105,7 @@ class Trial:
         def head_turns(step: Step) -> bool:
             if outcome.led_delay is None and outcome.engaged and world.eye_colour != EYE_COLOURS[State.MUTUAL_GAZE]:
                 outcome.led_delay = self.rig.clock.t - landed
-            for gaze in step.observation.people:
+            if gaze := step.decision.gaze:
                 outcome.miss_m = miss(gaze.eyes, gaze.ray, site.positions[first], site.table_height is not None)
             return step.decision.state is State.FOLLOWING_GAZE
 
@@ -135,7 +135,7 @@ class Trial:
             # In every third trial, the eyes do nearly all the turning that they can.
             head_share = 0.02 if self.plan.number % 3 == 0 else self.rng.uniform(0.35, 0.8)
         eyes = np.array([*self.place, self.eye_height])
-        seemingly = direction(*self.error) @ axes_along(eyes - point, np.cross(eyes - point, [0, 0, 1]))
+        seemingly = direction(*self.error) @ level_axes(point - eyes)
         between_frames = self.rng.random() / self.plan.fps
         return self.visitor.look_at(
             self.rig.clock.t + between_frames, eyes + seemingly * length(point - eyes), head_share
