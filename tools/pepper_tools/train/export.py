@@ -21,6 +21,8 @@ from onnxruntime import quantization
 
 WEIGHTS, FLOAT, INT8 = "gaze.pt", "gaze.float.onnx", "gaze.int8.onnx"
 MOST_DRIFT_DEGREES = 1.0
+# The only numbers that were set on real people; the model card says how.
+CALIBRATION = {"sigma_scale": 0.7, "eye_contact_scale": 0.72, "eye_contact_bias": 0.46}
 
 
 class Calibration(quantization.CalibrationDataReader):
@@ -91,7 +93,7 @@ def manifest(folder: Path, training: dict[str, str]) -> dict[str, object]:
         },
         "outputs": list(outputs.OUTPUTS),
         "signs": "Radians. Zero is at the camera. Yaw is positive to the picture's left, pitch is positive up.",
-        "calibration": {"sigma_scale": 1.0, "eye_contact_scale": 1.0, "eye_contact_bias": 0.0},
+        "calibration": CALIBRATION,
         "training": training,
         "sha256": {name: checksum(folder / name) for name in (INT8, FLOAT, WEIGHTS)},
     }
