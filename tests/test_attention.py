@@ -117,7 +117,7 @@ def test_an_error_shown_in_eye_contact_is_taken_off_later_looks(fps):
 
 def test_the_personal_offset_is_bounded():
     corrected = Story(10).play(20, reading_high("robot", 10)).decision.gaze
-    assert np.degrees(angle_between(corrected.ray, reading_high("robot", 10).ray)) == pytest.approx(7, abs=0.01)
+    assert np.degrees(angle_between(corrected.ray, reading_high("robot", 10).ray)) == pytest.approx(9, abs=0.01)
 
 
 @pytest.mark.parametrize("place", ["tablet", "ceiling", "robot"])

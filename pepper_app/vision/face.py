@@ -6,12 +6,20 @@ from typing import Self
 
 import numpy as np
 
-from pepper_app.geometry import Array, Intrinsics, direction, length
+from pepper_app.geometry import Array, Intrinsics, length
 from pepper_app.vision import outputs
+from pepper_app.vision.crop import View
 from pepper_app.vision.gaze import Reading
+from pepper_app.vision.region import MARGIN, Region
 
 FACE_SIZE = 0.15
 EYE_CONTACT_THRESHOLD = 0.5
+
+
+def face_region(view: View, facing: Array, camera: Intrinsics) -> Region:
+    right, down, _ = view.view_from_camera
+    middle = camera.project(view.eyes + 0.028 * down - 0.015 * facing)
+    return Region.around_face(middle, camera.fx * FACE_SIZE / length(view.eyes), right)
 
 
 @dataclass(frozen=True)
@@ -30,18 +38,14 @@ class Face:
 
     @classmethod
     def of(cls, track: int, reading: Reading, camera: Intrinsics) -> Self:
-        answer, centred = reading.answer, reading.centred
-        gaze, facing = (
-            direction(*answer[part]) @ reading.view.view_from_camera for part in (outputs.GAZE, outputs.HEAD)
-        )
-        right, down, _ = centred.view_from_camera
-        middle = centred.eyes + 0.028 * down - 0.015 * facing
-        side = camera.fx * FACE_SIZE / length(centred.eyes)
+        answer, centred, facing = reading.answer, reading.centred, reading.facing
+        right, region = centred.view_from_camera[0], face_region(centred, facing, camera)
+        side = region.side / MARGIN
         return cls(
             track=track,
-            box=np.array([*(camera.project(middle) - side / 2), side, side]),
+            box=np.array([*(region.centre - side / 2), side, side]),
             eyes_m=centred.eyes * math.exp(answer[outputs.LOG_SIZE]),
-            gaze=gaze,
+            gaze=reading.gaze,
             gaze_sigma=np.exp(answer[outputs.LOG_SIGMA]) * (max(math.cos(answer[outputs.GAZE][1]), 0.3), 1),
             facing=facing,
             roll=math.atan2(right[1], right[0]),

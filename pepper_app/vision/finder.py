@@ -35,7 +35,7 @@ class Picture:
 
 class FaceFinder:
     def __init__(self, models: Path | None = None) -> None:
-        self.reader, self.detect, self._mesh = GazeReader(GazeModel.load(models)), Detector(), FaceMesh()
+        self.reader, self.detect, self.mesh = GazeReader(GazeModel.load(models)), Detector(), FaceMesh()
 
     def find(self, picture: Picture) -> list[Face]:
         """Every face, the largest first. Nothing carries over from one call to the next."""
@@ -57,13 +57,13 @@ class FaceFinder:
 
     def acquire(self, picture: Picture, region: Region, detected: bool) -> Reading | None:
         """Two of the three networks must agree on a face: the mesh alone gives up on masked, bowed heads."""
-        landmarks = self._mesh(picture.image, region)
+        landmarks = self.mesh(picture.image, region)
         if not (detected or landmarks.is_face):
             return None
         view = landmarks.view(picture.camera)
-        reading = self.reader.settle(picture.image, picture.camera, view, tolerance=0.3)
+        reading = self.reader.settle(picture.image, picture.camera, view, tolerance=0.5)
         if reading.is_face and reading.centred.eyes[2] > 0:
-            return reading
+            return self.reader.anchored(picture.image, picture.camera, reading, landmarks)
         return self.reader.read(picture.image, picture.camera, view) if detected and landmarks.is_face else None
 
 

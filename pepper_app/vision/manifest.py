@@ -7,7 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from pepper_app.errors import UserError
+from pepper_app.geometry import Array
 from pepper_app.vision.outputs import OUTPUTS
 
 SHIPPED = Path(str(files("pepper_app.models")))
@@ -22,6 +25,7 @@ def checksum(path: Path) -> str:
 @dataclass(frozen=True)
 class GazeModel:
     path: Path
+    landmark_weights: Array
     sigma_scale: float
     eye_contact_scale: float
     eye_contact_bias: float
@@ -40,6 +44,7 @@ class GazeModel:
             for name, expected in manifest["sha256"].items():
                 if not (folder / name).is_file() or checksum(folder / name) != expected:
                     raise UserError(f"{folder / name} is missing or fails its checksum. Copy the models again.")
-            return cls(path, **{name: float(value) for name, value in manifest["calibration"].items()})
+            weights = np.array(manifest["landmark_weights"], float).reshape(2, -1).T
+            return cls(path, weights, **{name: float(value) for name, value in manifest["calibration"].items()})
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise UserError(f"{source} is damaged ({error!r}). Copy the models again.") from error

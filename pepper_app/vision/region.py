@@ -10,6 +10,7 @@ import numpy as np
 from pepper_app.geometry import Array
 
 INPUT_PX = 192
+MARGIN = 1.5  # the mesh sees this much more than the face
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Region:
 
     @classmethod
     def around_face(cls, centre: Array, size: float, eye_line: Array) -> Self:
-        return cls(centre, 1.5 * size, math.atan2(eye_line[1], eye_line[0]))
+        return cls(centre, MARGIN * size, math.atan2(eye_line[1], eye_line[0]))
 
     def _picture_from_input(self, pixels: int) -> Array:
         cos, sin = math.cos(self.roll), math.sin(self.roll)

@@ -1,26 +1,26 @@
 """Follows faces from frame to frame.
 
 Our own network re-centres each face on every frame. The detector only looks for newcomers, a few times a second, and
-the mesh only runs to take up a face or to recover one.
+the mesh runs about as seldom: what it adds to the gaze is held in between.
 """
 
 import math
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from itertools import count
 
 import numpy as np
 
-from pepper_app.geometry import IDENTITY, Transform, angle_between, length, unit
+from pepper_app.geometry import IDENTITY, Array, Transform, angle_between, length, unit
 from pepper_app.vision.crop import View
 from pepper_app.vision.detector import Detection
-from pepper_app.vision.face import FACE_SIZE, Face
+from pepper_app.vision.face import Face, face_region
 from pepper_app.vision.finder import SURE_DETECTION, FaceFinder, Picture, covers, same_face
-from pepper_app.vision.gaze import Reading
-from pepper_app.vision.region import Region
+from pepper_app.vision.gaze import Anchor, Reading
 from pepper_app.vision.search import Search
 
 UNCONFIRMED_FOR = 2.0  # then the mesh must vouch for a face that the detector does not see
+ANCHOR_PERIOD, NEW_LOOK = 0.5, math.radians(8)  # the mesh runs this often, and sooner after a new look
 MISSING_FOR = 1.0
 RECOVERED_FOR = 0.35
 OUT_OF_VIEW_FOR = 15.0
@@ -36,6 +36,9 @@ class Track:
     seen: float
     confirmed: float
     expected: float  # when it was last seen, or last had an excuse not to be
+    reading: Reading
+    anchored: float
+    anchored_gaze: Array
     face: Face | None = None
 
 
@@ -63,6 +66,7 @@ class FaceTracker:
         for track in self._tracks:
             if reading := readings.get(track.id):
                 face = Face.of(track.id, reading, picture.camera)
+                track.reading = reading
                 track.face = _steadied(face, track.face, t - track.seen)
                 track.view, track.seen, track.expected = reading.centred.moved(world_from_camera), t, t
         self._tracks = [k for k in self._tracks if t - k.expected < MISSING_FOR and t - k.seen < OUT_OF_VIEW_FOR]
@@ -73,19 +77,25 @@ class FaceTracker:
     def _follow(self, track: Track, view: View, picture: Picture, t: float) -> Reading | None:
         if self._t - track.expected > RECOVERED_FOR and track.seen != self._t:
             return None  # left to the detector
-        reading = self._finder.reader.settle(picture.image, picture.camera, view)
-        held = reading.is_face and reading.off_centre < 2
-        if held and t - track.confirmed < UNCONFIRMED_FOR:
+        reader, image, camera = self._finder.reader, picture.image, picture.camera
+        reading = reader.settle(image, camera, view, anchor=track.reading.anchor)
+        if not (reading.is_face and reading.off_centre < 2):
+            return self._finder.acquire(picture, face_region(view, track.reading.facing, camera), detected=False)
+        turned = angle_between(reading.gaze, track.anchored_gaze) > NEW_LOOK
+        if t - track.anchored < (ANCHOR_PERIOD / 3 if turned else ANCHOR_PERIOD):
             return reading
-        view = reading.centred if held else view
-        right, down, _ = view.view_from_camera
-        size = 1.15 * picture.camera.fx * FACE_SIZE / length(view.eyes)
-        recovered = self._finder.acquire(
-            picture, Region.around_face(picture.camera.project(view.eyes + 0.02 * down), size, right), False
-        )
-        if recovered:
+        landmarks = self._finder.mesh(image, face_region(reading.centred, reading.facing, camera))
+        if landmarks.is_face:
             track.confirmed = t
-        return recovered
+        elif t - track.confirmed > UNCONFIRMED_FOR:
+            return None
+        fresh = reader.anchored(image, camera, reading, landmarks)
+        track.anchored, track.anchored_gaze = t, fresh.gaze
+        if turned:
+            return fresh
+        # The mesh jitters, and a still face must give a still ray.
+        blend = np.add(astuple(reading.anchor), np.subtract(astuple(fresh.anchor), astuple(reading.anchor)) / 3)
+        return reader.read(image, camera, fresh.centred, Anchor(*blend))
 
     @staticmethod
     def _is_new(reading: Reading, readings: dict[int, Reading]) -> bool:
@@ -115,7 +125,7 @@ class FaceTracker:
 
         known = min((track for track in self._tracks if track.id not in readings), key=gap, default=None)
         if known is None or gap(known) > SAME_PERSON:
-            known = Track(next(self._ids), view, t, t, t)
+            known = Track(next(self._ids), view, t, t, t, reading, t, reading.gaze)
             self._tracks.append(known)
         known.confirmed = t
         readings[known.id] = reading

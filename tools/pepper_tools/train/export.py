@@ -33,7 +33,7 @@ class Calibration(quantization.CalibrationDataReader):
         return next(self.batches, None)
 
 
-def export(network: GazeNetwork, crops: Array, training: dict[str, str], folder: Path) -> float:
+def export(network: GazeNetwork, landmarks: Array, crops: Array, training: dict[str, str], folder: Path) -> float:
     """Returns the mean angle between the int8 and float gaze, in degrees, on crops that did not calibrate it."""
     calibration, check = np.array_split(crops, 2)
     folder.mkdir(parents=True, exist_ok=True)
@@ -48,7 +48,7 @@ def export(network: GazeNetwork, crops: Array, training: dict[str, str], folder:
             raise UserError(
                 f"The int8 gaze is {drift:.1f}° from the float one, so nothing was exported. Train for longer."
             )
-        (staged / "manifest.json").write_text(json.dumps(manifest(staged, training), indent=2) + "\n")
+        (staged / "manifest.json").write_text(json.dumps(manifest(staged, landmarks, training), indent=2) + "\n")
         for path in sorted(staged.iterdir()):
             path.replace(folder / path.name)
     return drift
@@ -80,7 +80,7 @@ def write_graphs(network: GazeNetwork, crops: Array, folder: Path) -> None:
     )
 
 
-def manifest(folder: Path, training: dict[str, str]) -> dict[str, object]:
+def manifest(folder: Path, landmarks: Array, training: dict[str, str]) -> dict[str, object]:
     return {
         "format": FORMAT,
         "model": INT8,
@@ -96,4 +96,5 @@ def manifest(folder: Path, training: dict[str, str]) -> dict[str, object]:
         "calibration": CALIBRATION,
         "training": training,
         "sha256": {name: checksum(folder / name) for name in (INT8, FLOAT, WEIGHTS)},
+        "landmark_weights": landmarks.T.round(5).tolist(),
     }

@@ -11,6 +11,7 @@ import numpy as np
 from pepper_app.options import print_json
 from pepper_tools.extras import need_train_extra
 from pepper_tools.parallel import on_every_core
+from pepper_tools.train.landmarks import fit_landmarks
 from pepper_tools.train.renders import SHARD, render_shard
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ def train(options: Namespace) -> None:
     }
     batches = Batches(shards, options.seed)
     crops = np.concatenate([batches[step][0] for step in range(CALIBRATION_BATCHES)])
-    drift = export(network, crops, training, options.out)
+    drift = export(network, fit_landmarks(shards, options.seed), crops, training, options.out)
     if options.json:
         print_json({"models": str(options.out), "int8_drift_degrees": drift})
     else:
