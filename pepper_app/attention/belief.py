@@ -15,7 +15,8 @@ ROBOT, TABLET, ELSEWHERE = -3, -2, -1
 TARGET_RADIUS = 0.04
 DISTANCE_ERROR = 0.05  # people's eyes are not all equally far apart
 TAIL = 6  # degrees of freedom: the network's errors have heavier tails than a normal distribution
-ELSEWHERE_DENSITY = 0.7  # per steradian; it takes over about 2.7 sigma from the nearest target
+ELSEWHERE_DENSITY = 0.25  # per steradian; it takes over about 3.5 sigma from the nearest target
+TABLET_WEIGHT = 0.4  # against an object's 1
 MEMORY = 0.15  # seconds
 SURE = 0.5
 # After leading for this long, a hypothesis need only be clear of the next one.
@@ -39,6 +40,7 @@ def evidence(gaze: Gaze, objects: Array, joints: Joints) -> Array:
     density = (1 + (errors**2 / variance).sum(1) / TAIL) ** (-TAIL / 2 - 1) / (2 * np.pi * np.sqrt(variance.prod(1)))
     weights = np.append(density, ELSEWHERE_DENSITY)
     weights[ROBOT] *= 1 + 4 * gaze.eye_contact
+    weights[TABLET] *= TABLET_WEIGHT
     return weights / weights.sum()
 
 

@@ -17,7 +17,7 @@ from pepper_app.vision.mesh import Landmarks
 CENTRED = np.array([2.5, 2.5, 0.06, 0.06])
 MOST_PASSES = 4
 MOST_DOWN_PX = 5
-LANDMARK_SIGMA = math.radians(12)  # on the scale of the network's own sigma, which sets the share of each
+LANDMARK_SIGMA = math.radians(17)  # on the scale of the network's own sigma, which sets the share of each
 
 
 @dataclass(frozen=True)
