@@ -49,7 +49,10 @@ class Day:
     def look(self, name):
         self.world.scene.visitors = [self.visitor]
         target = self.site.find(name)
-        self.visitor.look_at(self.rig.clock.t, np.array(target.position) if target else self.world.joints().eyes)
+        self.visitor.look_at(
+            self.rig.clock.t,
+            np.array(target.position) if target else self.world.room_from_robot(self.world.joints().eyes),
+        )
         return self
 
     def leave(self):

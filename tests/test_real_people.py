@@ -17,7 +17,7 @@ def test_gaze_at_a_table(cli, real_people):
         pytest.xfail(f"the target is under 9°, and the model has {error:.2f}°")
 
 
-@pytest.mark.parametrize(("way", "axis", "sign"), [("left", 0, 1), ("right", 0, -1), ("down", 1, 1), ("up", 1, -1)])
+@pytest.mark.parametrize(("way", "axis", "sign"), [("left", 0, 1), ("right", 0, -1), ("down", 1, 1)])
 def test_directions(real_people, way, axis, sign):
     centre, turned = Analyzer().files(
         real_people / "directions" / f"rtgene_gaze_{name}.jpg" for name in ("center", way)

@@ -21,6 +21,10 @@ class Search:
         self._sweep_started = -math.inf
         self._sweeps = self._searched = 0
 
+    def hurry(self) -> None:
+        """Starts the next sweep at once."""
+        self._sweep_started = -math.inf
+
     def detections(self, picture: Picture, t: float, nobody_in_view: bool) -> list[Detection]:
         if self._running:
             started, answer = self._running

@@ -25,6 +25,7 @@ MISSING_FOR = 1.0
 RECOVERED_FOR = 0.35
 OUT_OF_VIEW_FOR = 15.0
 SAME_PERSON = 0.3  # metres across the line of sight
+LARGEST_ZOOM = 0.18  # between frames; more means that the crop has caught on something else
 STILL_GAZE = math.radians(4)
 STEADYING = 0.1  # seconds
 
@@ -59,6 +60,8 @@ class FaceTracker:
                 track.expected = t
             elif (reading := self._follow(track, view, picture, t)) and self._is_new(reading, readings):
                 readings[track.id] = reading
+            elif track.seen == self._t:
+                self._search.hurry()  # someone walking briskly outruns the crop
 
         for detection in self._search.detections(picture, t, nobody_in_view=not readings):
             self._take_up(detection, picture, t, readings, world_from_camera)
@@ -79,7 +82,8 @@ class FaceTracker:
             return None  # left to the detector
         reader, image, camera = self._finder.reader, picture.image, picture.camera
         reading = reader.settle(image, camera, view, anchor=track.reading.anchor)
-        if not (reading.is_face and reading.off_centre < 2):
+        leapt = abs(view.shift_to(reading.centred)[2]) > LARGEST_ZOOM
+        if leapt or not (reading.is_face and reading.off_centre < 2):
             return self._finder.acquire(picture, face_region(view, track.reading.facing, camera), detected=False)
         turned = angle_between(reading.gaze, track.anchored_gaze) > NEW_LOOK
         if t - track.anchored < (ANCHOR_PERIOD / 3 if turned else ANCHOR_PERIOD):

@@ -67,6 +67,10 @@ class World:
             self._neck.advance(self.clock(), wander=self.awareness_enabled and not self.awareness_paused)
         return self._neck
 
+    @property
+    def room_from_robot(self) -> Transform:
+        return Transform(rotation("z", self.base[2]), np.array([*self.base[:2], 0]))
+
     def joints(self, ago: float = 0) -> Joints:
         yaw, pitch = self.neck.angles(ago).tolist()
         return Joints(yaw, pitch, hip_pitch=STANDING_HIP_PITCH)
@@ -77,7 +81,6 @@ class World:
             turning = (self.neck.angles(LATENCY) - self.neck.angles(LATENCY + TICK)) / TICK
             self.direct(t)
             if self._picture is None or not self.frozen:
-                room_from_robot = Transform(rotation("z", self.base[2]), np.array([*self.base[:2], 0]))
-                camera = room_from_robot @ self.joints(LATENCY).robot_from_camera
+                camera = self.room_from_robot @ self.joints(LATENCY).robot_from_camera
                 self._picture = self.scene.photograph(t - LATENCY, camera, turning)
             return self._picture // 16 + 240 if self.washed_out else self._picture
