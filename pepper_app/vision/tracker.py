@@ -82,9 +82,13 @@ class FaceTracker:
             return None  # left to the detector
         reader, image, camera = self._finder.reader, picture.image, picture.camera
         reading = reader.settle(image, camera, view, anchor=track.reading.anchor)
-        leapt = abs(view.shift_to(reading.centred)[2]) > LARGEST_ZOOM
-        if leapt or not (reading.is_face and reading.off_centre < 2):
-            return self._finder.acquire(picture, face_region(view, track.reading.facing, camera), detected=False)
+
+        def fits(found: Reading) -> bool:
+            return found.is_face and found.off_centre < 2 and abs(view.shift_to(found.centred)[2]) < LARGEST_ZOOM
+
+        if not fits(reading):
+            recovered = self._finder.acquire(picture, face_region(view, track.reading.facing, camera), detected=False)
+            return recovered if recovered and fits(recovered) else None
         turned = angle_between(reading.gaze, track.anchored_gaze) > NEW_LOOK
         if t - track.anchored < (ANCHOR_PERIOD / 3 if turned else ANCHOR_PERIOD):
             return reading
