@@ -84,8 +84,6 @@ def test_a_trial_without_a_glance_counts_against_the_score():
 @pytest.mark.slow
 def test_the_trials_meet_their_targets(cli):
     overall = json.loads(cli("trials", "--json", timeout=3600).stdout)["overall"]
-    assert overall["right"] >= 0.8, "worse than the shipped model"
+    assert overall["right"] >= 0.85
     assert overall["false_glances"] <= 0.02
     assert overall["led_delay_s"] < overall["head_delay_s"] <= 0.7
-    if overall["right"] < 0.85:
-        pytest.xfail(f"the target is 85% right, and the application has {overall['right']:.1%}")

@@ -1,4 +1,4 @@
-"""A folder of labelled pictures. docs/models.md has the format."""
+"""A folder of labelled pictures. models/README.md has the format."""
 
 import math
 from dataclasses import dataclass
