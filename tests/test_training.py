@@ -47,14 +47,15 @@ def test_an_interrupted_training_ends_as_an_unbroken_one(shard, tmp_path, monkey
     torch = pytest.importorskip("torch")
     from pepper_tools.train import fit
 
-    unbroken = fit.fit([shard], 4, 0, tmp_path / "unbroken.pt").state_dict()
-    batch, allowed = fit.batch, iter(range(3))
+    np.save(renders := tmp_path / "renders.npy", shard)
+    unbroken = fit.fit([renders], 4, 0, tmp_path / "unbroken.pt").state_dict()
+    loss, allowed = fit.loss, iter(range(3))
     monkeypatch.setattr(fit, "CHECKPOINT_STEPS", 2)
     with monkeypatch.context() as interrupted:
-        interrupted.setattr(fit, "batch", lambda *arguments: (next(allowed), batch(*arguments))[1])
+        interrupted.setattr(fit, "loss", lambda *arguments: (next(allowed), loss(*arguments))[1])
         with pytest.raises(StopIteration):
-            fit.fit([shard], 4, 0, tmp_path / "resumed.pt")
-    resumed = fit.fit([shard], 4, 0, tmp_path / "resumed.pt").state_dict()
+            fit.fit([renders], 4, 0, tmp_path / "resumed.pt")
+    resumed = fit.fit([renders], 4, 0, tmp_path / "resumed.pt").state_dict()
     assert all(torch.equal(unbroken[name], resumed[name]) for name in unbroken)
 
 

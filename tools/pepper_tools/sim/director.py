@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from itertools import cycle
 
 import numpy as np
 
 from pepper_app.site import Site
+from pepper_tools.sim.furniture import COLOURS
 from pepper_tools.sim.visitor import Visitor
 from pepper_tools.sim.world import World
 
@@ -44,10 +46,10 @@ class Director:
     def _visits(self) -> Iterator[float]:
         """Yields how long to wait before the next action."""
         mark = np.array(self._site.visitor)
-        while True:
+        for clothes in cycle(COLOURS[::-1] * 0.25):
             side = self._rng.choice([-1, 1])
             visitor = Visitor(np.add(mark, [1.2, side * 1.3]), self._rng.uniform(1.45, 1.7), self._rng)
-            self._world.scene.visitors = [visitor]
+            visitor.clothes, self._world.scene.visitors = clothes, [visitor]
             visitor.look_at(self._t, np.array([-1, side * -2.5, 1.5]))
             yield visitor.walk_to(self._t, mark) - self._t
             self._look(visitor, None)
