@@ -46,7 +46,7 @@ class Batches(torch.utils.data.Dataset):
 
     def __getitem__(self, step: int) -> tuple[Array, Array]:
         rng = np.random.default_rng([self._seed, step])
-        examples = []
+        examples: list[tuple[Array, Array]] = []
         while len(examples) < BATCH:
             shard = self._shards[rng.integers(len(self._shards))]
             render = shard[rng.integers(len(shard))]
