@@ -14,6 +14,7 @@ from pepper_app.robot.link import Link, RobotError
 
 TOP, VGA, YUV422 = 0, 2, 9
 JOINTS = ["HeadYaw", "HeadPitch", "HipRoll", "HipPitch", "KneePitch"]
+BLANK_LEVELS = 24
 SILENT_FOR = 3.0  # then subscribe again
 # Nobody knows which clock stamps frames, and the shutter rolls, so a picture is only trusted once the head is slow.
 STEADY_SPEED, STEADY_FOR = 0.3, 0.09
@@ -70,9 +71,9 @@ class Camera:
         width, height, layers, colour_space = reply[:4]
         if colour_space != YUV422 or len(reply[6]) != width * height * layers:
             raise RobotError(f"ALVideoDevice sent {len(reply[6])} bytes in colour space {colour_space}, not YUV422")
-        # A camera that has frozen may go on stamping its last picture. A live one always has noise.
+        # A camera that has frozen may go on stamping its last picture. A live one has noise, unless it is blank.
         self._stamp, sample = tuple(reply[4:6]), bytes(reply[6][::101])
-        if sample == self._sample:
+        if sample == self._sample and len(set(sample)) > BLANK_LEVELS:
             return Frame(t, joints, None, steady)
         self._sample, self._heard = sample, t
         return Frame(t, joints, np.frombuffer(reply[6], np.uint8).reshape(height, width, layers), steady)
