@@ -42,8 +42,9 @@ class Result:
         def words(face: dict[str, Any]) -> str:
             x, y, _ = face["gaze"]
             ways = (("left", -x), ("right", x), ("up", -y), ("down", y))
-            way = " and ".join(name for name, amount in ways if amount > 0.15) or "past the camera"
-            looks = "makes eye contact" if face["looking"] == "robot" else f"looks {way}"
+            way = " and ".join(name for name, amount in ways if amount > 0.15)
+            aside = f"looks {way} in the picture" if way else "looks past the camera"
+            looks = "makes eye contact" if face["looking"] == "robot" else aside
             return f"{math.hypot(*face['eyes_m']):.1f} m away, {looks}" + (
                 f" ({face['target']})" if face.get("target") else ""
             )

@@ -24,7 +24,7 @@ SCHEMA = f"""
     PRAGMA user_version = {VERSION};
     COMMIT;
 """
-# The oldest rows go first. At 1,000 visits a day this is over two years, in about 150 MB.
+# The oldest rows go first. At 1,000 visits a day this is over two years, in about 100 MB.
 MOST_ROWS = {"visits": 800_000, "looks": 1_600_000, "taps": 400_000, "faults": 10_000}
 MOST_WAITING = 10_000
 
