@@ -1,7 +1,6 @@
 """Gaze in pictures and videos, with no robot."""
 
 import math
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +12,7 @@ from typing import Any
 from pepper_app.attention.belief import SURE, evidence, hypotheses
 from pepper_app.attention.observation import in_robot_frame
 from pepper_app.body import Joints
+from pepper_app.cores import CORES
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, Intrinsics, point_at_height
 from pepper_app.media import OnError, Video, fail, gather, is_video, read_picture
@@ -21,8 +21,6 @@ from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder, Picture
 from pepper_app.vision.tracker import FaceTracker
 from pepper_app.vision.whereabouts import whereabouts
-
-THREADS = min(os.cpu_count() or 1, 16)
 
 
 @dataclass(frozen=True)
@@ -131,10 +129,10 @@ class Analyzer:
                 except UserError as error:
                     on_error(error)
 
-        with ThreadPoolExecutor(THREADS) as pool:
+        with ThreadPoolExecutor(CORES) as pool:
             for path in paths:
                 pending.append(pool.submit(lambda path: self.picture(read_picture(path), str(path)), path))
-                yield from finish(leaving=THREADS)
+                yield from finish(leaving=CORES)
             yield from finish(leaving=0)
 
     def _seen(self, image: Array) -> Picture:

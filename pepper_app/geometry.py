@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -102,6 +103,10 @@ class Intrinsics:
     @property
     def matrix(self) -> Array:
         return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
+
+    @cached_property
+    def inverse_matrix(self) -> Array:
+        return np.linalg.inv(self.matrix)
 
     def project(self, points: Array) -> Array:
         return points[..., :2] / points[..., 2:] * (self.fx, self.fy) + (self.cx, self.cy)

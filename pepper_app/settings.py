@@ -12,6 +12,7 @@ from typing import Self
 import yaml
 
 from pepper_app.errors import UserError
+from pepper_app.spreadsheet import decimal
 
 LARGEST_BYTES = 250_000
 REACH = (-5, 5)  # metres from the robot
@@ -73,7 +74,7 @@ class Setting:
             name = key.text().lower()
             if name in found:
                 raise key.mistake(f"'{name}' is given twice. Remove one.")
-            found[name] = Setting(value, self.path, name, key.line)
+            found[name] = Setting(value, self.path, key.text(), key.line)
         return found
 
     def fields(self, required: Collection[str] = (), optional: Collection[str] = ()) -> dict[str, "Setting"]:
@@ -112,10 +113,7 @@ class Setting:
         return answer
 
     def number(self, lowest: float, highest: float, unit: str) -> float:
-        try:
-            value = float(self.text().replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-        except ValueError:
-            value = math.nan
+        value = decimal(self.text())
         if not math.isfinite(value):
             raise self.mistake(f"{self.name} has '{self.text()}', which is no number. Write a plain number of {unit}.")
         if lowest <= value <= highest:

@@ -1,8 +1,9 @@
-"""Reads a table as spreadsheets save it."""
+"""Tables, as spreadsheets save and open them."""
 
 import csv
 import io
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,6 +37,25 @@ def read_rows(path: Path, key: str, largest_mb: int) -> list[tuple[int, Row]]:
         raise UserError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from error
     except csv.Error as error:
         raise UserError(f"{path} is not a table ({error}). Look for a quote that is not closed.") from error
+
+
+def decimal(text: str) -> float:
+    """With a point or a comma; NaN if it is no number."""
+    try:
+        return float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        return math.nan
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+
+
+def to_csv(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return "\N{BYTE ORDER MARK}" + text.getvalue()  # Excel needs it to read UTF-8
 
 
 def _header(text: str, separator: str, key: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]] | None:

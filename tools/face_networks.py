@@ -1,6 +1,6 @@
 """Takes MediaPipe's face networks from Google's own wheel and converts them from TFLite to ONNX.
 
-The package build runs this, so an installed package needs no network. The general converters fail on these two
+The package build runs this, so an installed package needs no network. The general converters fail on these
 graphs, which between them use only the operators below.
 """
 
@@ -25,6 +25,10 @@ NETWORKS = {
     "mesh.onnx": (
         "mediapipe/modules/face_landmark/face_landmark.tflite",
         "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814",
+    ),
+    "iris.onnx": (
+        "mediapipe/modules/iris_landmark/iris_landmark.tflite",
+        "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f",
     ),
 }
 DTYPES = {

@@ -1,7 +1,5 @@
 """Visitor figures from one journal or many, as a page and as CSV."""
 
-import csv
-import io
 import sqlite3
 from collections import Counter, defaultdict
 from contextlib import closing
@@ -13,6 +11,7 @@ import jinja2
 
 from pepper_app.errors import UserError
 from pepper_app.shop.journal import open_journal
+from pepper_app.spreadsheet import as_text, to_csv
 
 STAGES = ("passed", "eye_contact", "looked", "tapped")
 PERIOD = "WHERE at >= :since AND at < :until"
@@ -87,19 +86,8 @@ class Report:
             [hour[:10], int(hour[-2:]), *(counts[stage] for stage in STAGES)]
             for hour, counts in sorted(self.hours.items())
         ]
-        products = [[_as_text(name), *figures] for name, *figures in map(dict.values, self.as_json()["products"])]
+        products = [[as_text(name), *figures] for name, *figures in map(dict.values, self.as_json()["products"])]
         return {
-            "hours.csv": _csv([["day", "hour", *STAGES], *hours]),
-            "products.csv": _csv([["name", "looks", "dwell_s", "taps"], *products]),
+            "hours.csv": to_csv([["day", "hour", *STAGES], *hours]),
+            "products.csv": to_csv([["name", "looks", "dwell_s", "taps"], *products]),
         }
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
-
-
-def _csv(rows: list[list[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-    return "\N{BYTE ORDER MARK}" + text.getvalue()  # Excel needs it to read UTF-8

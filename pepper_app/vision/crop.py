@@ -45,17 +45,25 @@ class View:
         return np.array([x * scale, y * scale, math.log(zoom), math.atan2(right[1], right[0])])
 
     def crop(self, image: Array, camera: Intrinsics) -> Array:
-        """Grey pixels, from a BGR or grey image."""
-        virtual_focal = SPAN_PX / EYE_SPAN * length(self.eyes)
+        """The gaze network's grey pixels, from a BGR or grey image."""
+        return grey(self.photograph(image, camera, SPAN_PX, EYES_PX, (WIDTH, HEIGHT)))
+
+    def photograph(
+        self, image: Array, camera: Intrinsics, span_px: float, eyes_px: tuple[float, float], size: tuple[int, int]
+    ) -> Array:
+        """With `span_px` between the outer eye corners, and the point between them at `eyes_px`."""
+        virtual_focal = span_px / EYE_SPAN * length(self.eyes)
         # A near face is warped large and then averaged down, so that it does not alias.
         oversampling = min(math.ceil(camera.fx / virtual_focal - 0.3), 6) or 1
-        virtual = Intrinsics(virtual_focal, virtual_focal, *EYES_PX).window(0, 0, oversampling)
-        warp = virtual.matrix @ self.view_from_camera @ np.linalg.inv(camera.matrix)
-        size = (WIDTH * oversampling, HEIGHT * oversampling)
-        pixels = cv2.warpPerspective(image, warp, size, borderMode=cv2.BORDER_REPLICATE)
-        if pixels.ndim == 3:
-            pixels = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
-        return cv2.resize(pixels, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+        virtual = Intrinsics(virtual_focal, virtual_focal, *eyes_px).window(0, 0, oversampling)
+        warp = virtual.matrix @ self.view_from_camera @ camera.inverse_matrix
+        larger = (size[0] * oversampling, size[1] * oversampling)
+        pixels = cv2.warpPerspective(image, warp, larger, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+
+
+def grey(pixels: Array) -> Array:
+    return cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY) if pixels.ndim == 3 else pixels
 
 
 def standardise(crop: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from pepper_app.geometry import Array, Intrinsics, length
 from pepper_app.vision import outputs
 from pepper_app.vision.crop import View
-from pepper_app.vision.gaze import Reading
+from pepper_app.vision.reading import Reading
 from pepper_app.vision.region import MARGIN, Region
 
 FACE_SIZE = 0.15

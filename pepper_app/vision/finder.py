@@ -1,5 +1,6 @@
-"""Finds the faces in one picture: detector, then mesh, then our own network."""
+"""Finds the faces in one picture: detector, then mesh, then our own network and a second opinion."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,10 +9,15 @@ import numpy as np
 from pepper_app.geometry import Array, Intrinsics, length
 from pepper_app.vision.detector import Detection, Detector, padded_window, windows
 from pepper_app.vision.face import Face
-from pepper_app.vision.gaze import GazeReader, Reading
+from pepper_app.vision.gaze import GazeReader
+from pepper_app.vision.imported import ImportedOpinion
+from pepper_app.vision.irises import IrisOpinion
+from pepper_app.vision.reading import Reading
 from pepper_app.vision.manifest import GazeModel
 from pepper_app.vision.mesh import FaceMesh
 from pepper_app.vision.region import Region
+
+log = logging.getLogger(__name__)
 
 SURE_DETECTION = 0.5
 SAME_FACE = 0.08  # metres across the line of sight
@@ -35,10 +41,21 @@ class Picture:
 
 class FaceFinder:
     def __init__(self, models: Path | None = None) -> None:
-        self.reader, self.detect, self.mesh = GazeReader(GazeModel.load(models)), Detector(), FaceMesh()
+        self.model = model = GazeModel.load(models)
+        self.reader, self.detect, self.mesh = GazeReader(model.path, model.calibration), Detector(), FaceMesh()
+        self.second_opinion = ImportedOpinion(model.imported) if model.imported else IrisOpinion(model.irises)
+        if model.imported:
+            log.info("%s: %s", models, model.manifest.get("licence"))
 
     def find(self, picture: Picture) -> list[Face]:
         """Every face, the largest first. Nothing carries over from one call to the next."""
+        return [self.face(index, picture, reading) for index, reading in enumerate(self.readings(picture))]
+
+    def face(self, track: int, picture: Picture, reading: Reading) -> Face:
+        return Face.of(track, self.second_opinion(picture.image, picture.camera, reading), picture.camera)
+
+    def readings(self, picture: Picture) -> list[Reading]:
+        """The same, before the second opinion."""
         readings: list[Reading] = []
 
         def search(window: Region) -> None:
@@ -52,8 +69,7 @@ class FaceFinder:
             search(window)
         if not readings:
             search(padded_window(*picture.size))
-        readings.sort(key=lambda reading: length(reading.centred.eyes))
-        return [Face.of(index, reading, picture.camera) for index, reading in enumerate(readings)]
+        return sorted(readings, key=lambda reading: length(reading.centred.eyes))
 
     def acquire(self, picture: Picture, region: Region, detected: bool) -> Reading | None:
         """Two of the three networks must agree on a face: the mesh alone gives up on masked, bowed heads."""
@@ -63,7 +79,7 @@ class FaceFinder:
         view = landmarks.view(picture.camera)
         reading = self.reader.settle(picture.image, picture.camera, view, tolerance=0.5)
         if reading.is_face and reading.centred.eyes[2] > 0:
-            return self.reader.anchored(picture.image, picture.camera, reading, landmarks)
+            return reading
         return self.reader.read(picture.image, picture.camera, view) if detected and landmarks.is_face else None
 
 

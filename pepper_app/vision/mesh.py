@@ -1,5 +1,6 @@
 """MediaPipe's face mesh."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -11,9 +12,6 @@ from pepper_app.vision.manifest import FACE_NETWORKS
 from pepper_app.vision.region import INPUT_PX, Region
 
 EYE_CORNERS = [33, 133, 362, 263]  # from the picture's left
-LIDS = [160, 159, 158, 144, 145, 153, 387, 386, 385, 373, 374, 380]
-BROWS, OUTLINE = [70, 105, 107, 300, 334, 336], [10, 168, 1, 152, 234, 454]
-TELLING = [*EYE_CORNERS, *LIDS, *BROWS, *OUTLINE]
 
 
 @dataclass(frozen=True)
@@ -23,23 +21,15 @@ class Landmarks:
     is_face: bool
 
     def view(self, camera: Intrinsics) -> View:
-        return _view(self._in_space(camera))
+        corners = self.in_space(camera)
+        return View.of(corners.mean(0), corners[2:].sum(0) - corners[:2].sum(0))
 
-    def shape(self, camera: Intrinsics) -> Array:
-        """The telling points in the axes of the face's view, in eye spans, as one flat vector."""
-        points = self._in_space(camera)
-        view = _view(points)
-        return ((points - view.eyes) @ view.view_from_camera.T / EYE_SPAN).ravel()
-
-    def _in_space(self, camera: Intrinsics) -> Array:
-        """The telling points, taking the outer eye corners to be EYE_SPAN apart."""
-        rays, depths = camera.rays(self.pixels[TELLING]), self.depths[TELLING]
+    def in_space(self, camera: Intrinsics, others: Sequence[int] = ()) -> Array:
+        """The eye corners and then the others, taking the outer corners to be EYE_SPAN apart."""
+        chosen = [*EYE_CORNERS, *others]
+        rays, depths = camera.rays(self.pixels[chosen]), self.depths[chosen]
         points = rays * (1 + (depths - depths[:4].mean()) / camera.fx * rays[:, 2])[:, None]
         return points * (EYE_SPAN / length(points[3] - points[0]))
-
-
-def _view(points: Array) -> View:
-    return View.of(points[:4].mean(0), points[2:4].sum(0) - points[:2].sum(0))
 
 
 class FaceMesh:

@@ -1,12 +1,12 @@
 """Follows faces from frame to frame.
 
 Our own network re-centres each face on every frame. The detector only looks for newcomers, a few times a second, and
-the mesh runs about as seldom: what it adds to the gaze is held in between.
+the second opinion runs about as seldom: what it adds to the gaze is held in between.
 """
 
 import math
 from concurrent.futures import Executor
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -16,11 +16,12 @@ from pepper_app.vision.crop import View
 from pepper_app.vision.detector import Detection
 from pepper_app.vision.face import Face, face_region
 from pepper_app.vision.finder import SURE_DETECTION, FaceFinder, Picture, covers, same_face
-from pepper_app.vision.gaze import Anchor, Reading
+from pepper_app.vision.outputs import GAZE
+from pepper_app.vision.reading import Reading
 from pepper_app.vision.search import Search
 
 UNCONFIRMED_FOR = 2.0  # then the mesh must vouch for a face that the detector does not see
-ANCHOR_PERIOD, NEW_LOOK = 0.5, math.radians(8)  # the mesh runs this often, and sooner after a new look
+NEW_LOOK = math.radians(8)  # it brings the second opinion forward
 MISSING_FOR = 1.0
 RECOVERED_FOR = 0.35
 OUT_OF_VIEW_FOR = 15.0
@@ -38,8 +39,8 @@ class Track:
     confirmed: float
     expected: float  # when it was last seen, or last had an excuse not to be
     reading: Reading
-    anchored: float
-    anchored_gaze: Array
+    checked: float = -math.inf  # by the second opinion
+    checked_gaze: Array = field(default_factory=lambda: np.zeros(2))
     face: Face | None = None
 
 
@@ -68,8 +69,8 @@ class FaceTracker:
 
         for track in self._tracks:
             if reading := readings.get(track.id):
+                track.reading = reading = self._corrected(track, reading, picture, t)
                 face = Face.of(track.id, reading, picture.camera)
-                track.reading = reading
                 track.face = _steadied(face, track.face, t - track.seen)
                 track.view, track.seen, track.expected = reading.centred.moved(world_from_camera), t, t
         self._tracks = [k for k in self._tracks if t - k.expected < MISSING_FOR and t - k.seen < OUT_OF_VIEW_FOR]
@@ -80,8 +81,8 @@ class FaceTracker:
     def _follow(self, track: Track, view: View, picture: Picture, t: float) -> Reading | None:
         if self._t - track.expected > RECOVERED_FOR and track.seen != self._t:
             return None  # left to the detector
-        reader, image, camera = self._finder.reader, picture.image, picture.camera
-        reading = reader.settle(image, camera, view, anchor=track.reading.anchor)
+        image, camera = picture.image, picture.camera
+        reading = self._finder.reader.settle(image, camera, view)
 
         def fits(found: Reading) -> bool:
             return found.is_face and found.off_centre < 2 and abs(view.shift_to(found.centred)[2]) < LARGEST_ZOOM
@@ -89,21 +90,22 @@ class FaceTracker:
         if not fits(reading):
             recovered = self._finder.acquire(picture, face_region(view, track.reading.facing, camera), detected=False)
             return recovered if recovered and fits(recovered) else None
-        turned = angle_between(reading.gaze, track.anchored_gaze) > NEW_LOOK
-        if t - track.anchored < (ANCHOR_PERIOD / 3 if turned else ANCHOR_PERIOD):
-            return reading
-        landmarks = self._finder.mesh(image, face_region(reading.centred, reading.facing, camera))
-        if landmarks.is_face:
+        if t - track.confirmed > UNCONFIRMED_FOR:
+            if not self._finder.mesh(image, face_region(reading.centred, reading.facing, camera)).is_face:
+                return None
             track.confirmed = t
-        elif t - track.confirmed > UNCONFIRMED_FOR:
-            return None
-        fresh = reader.anchored(image, camera, reading, landmarks)
-        track.anchored, track.anchored_gaze = t, fresh.gaze
-        if turned:
-            return fresh
-        # The mesh jitters, and a still face must give a still ray.
-        blend = np.add(astuple(reading.anchor), np.subtract(astuple(fresh.anchor), astuple(reading.anchor)) / 3)
-        return reader.read(image, camera, fresh.centred, Anchor(*blend))
+        return reading
+
+    def _corrected(self, track: Track, reading: Reading, picture: Picture, t: float) -> Reading:
+        opinion, held = self._finder.second_opinion, track.reading.correction
+        turned = math.dist(reading.answer[GAZE], track.checked_gaze) > NEW_LOOK
+        if t - track.checked < opinion.PERIOD / (3 if turned else 1):
+            return replace(reading, correction=held)
+        fresh = opinion(picture.image, picture.camera, reading)
+        # Landmarks jitter, and a still face must give a still ray.
+        share = 1 if turned or t - track.checked > 2 * opinion.PERIOD else 1 / 3
+        track.checked, track.checked_gaze = t, reading.answer[GAZE]
+        return replace(fresh, correction=held + (fresh.correction - held) * share)
 
     @staticmethod
     def _is_new(reading: Reading, readings: dict[int, Reading]) -> bool:
@@ -133,7 +135,7 @@ class FaceTracker:
 
         known = min((track for track in self._tracks if track.id not in readings), key=gap, default=None)
         if known is None or gap(known) > SAME_PERSON:
-            known = Track(next(self._ids), view, t, t, t, reading, t, reading.gaze)
+            known = Track(next(self._ids), view, t, t, t, reading)
             self._tracks.append(known)
         known.confirmed = t
         readings[known.id] = reading

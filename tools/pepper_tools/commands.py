@@ -7,6 +7,11 @@ from pepper_app.options import Parser, add_command, number, numbers
 
 
 def add_commands(commands: Any) -> None:
+    for add in (_add_simulation, _add_study, _add_training):
+        add(commands)
+
+
+def _add_simulation(commands: Any) -> None:
     demo = add_command(
         commands, "demo", "pepper_tools.demo.main:demo", "A simulated Pepper, the application and a live page"
     )
@@ -45,22 +50,63 @@ def add_commands(commands: Any) -> None:
     bench.add_argument("--peer-models", type=Path, metavar="DIR", help="the folder of Intel's two networks")
     bench.add_argument("--bundle", type=Path, metavar="DIR", help="time this 32-bit bundle too, with AVX hidden")
     bench.add_argument("--store", action="store_true", help="time taps and a year's report too")
-    bench.add_argument("--l2cs", action="store_true", help="time L2CS's ResNet-50 too (needs the train extra)")
+    bench.add_argument("--l2cs", action="store_true", help="time L2CS's ResNet-50 too")
 
+
+def _add_study(commands: Any) -> None:
     evaluate = add_command(
         commands, "evaluate", "pepper_tools.evaluate.main:evaluate", "Score the models on labelled people"
     )
     evaluate.add_argument("dataset", metavar="DATASET", help="a dataset's folder, or `rendered` for held-out renders")
+    compare = "another set of models, or `shipped`; may repeat"
+    evaluate.add_argument("--compare", action="append", default=[], metavar="DIR", help=compare)
     evaluate.add_argument("--half", choices=["first", "second"], help="only every other person, by sorted name")
+    evaluate.add_argument("--out", type=Path, metavar="DIR", help="for the page and the JSON (here)")
+    _add_objects(evaluate)
+
+
+def _add_training(commands: Any) -> None:
+    summary = "Fine-tune the models on a dataset, and export them"
+    finetune = add_command(commands, "finetune", "pepper_tools.finetune.main:finetune", summary)
+    finetune.add_argument("dataset", type=Path, metavar="DATASET")
+    _add_out(finetune)
+    recipes = ["default", "T1", "T2", "T3"]
+    finetune.add_argument("--recipe", choices=recipes, default="default", help="T1 to T3 are the study's")
+    finetune.add_argument("--camera", metavar="NAME", help="the robot's (default: the lens most like Pepper's)")
+    finetune.add_argument("--fold", type=number(int, 1, 4), default=1, help="the quarter of the people to test on (1)")
+    finetune.add_argument("--cross-validate", action="store_true", help="run all four folds, and pool their scores")
+    finetune.add_argument("--steps", type=number(int, 2), metavar="N", help="default: the recipe's own")
+    finetune.add_argument("--renders", type=number(int, 16), metavar="N", help="rendered faces to keep in the mix")
+    finetune.add_argument("--even-if-worse", action="store_true", help="export a model that tests worse than before")
+    _add_objects(finetune)
+
+    export = add_command(commands, "export", "pepper_tools.finetune.main:export", "Quantise models, and check them")
+    export.add_argument("--weights", type=Path, metavar="FILE", help="float weights, in place of the models' own")
+    export.add_argument("--dataset", type=Path, metavar="DIR", help="calibrate on this dataset's faces too")
+    _add_out(export)
+
+    summary = "Import your own copy of L2CS-Net, ETH-XGaze or ptgaze"
+    imported = add_command(commands, "import-model", "pepper_tools.finetune.main:import_model", summary, models=False)
+    imported.add_argument("checkpoint", type=Path, metavar="CHECKPOINT")
+    _add_out(imported)
 
     train = add_command(
         commands, "train", "pepper_tools.train.main:train", "Render people and train the models", models=False
     )
     train.add_argument("--out", type=Path, default=Path("runs/models"), metavar="DIR", help="default: %(default)s")
     train.add_argument("--work", type=Path, default=Path("runs/work"), metavar="DIR", help="renders and checkpoints")
-    train.add_argument("--renders", type=number(int, 16), default=100_000, metavar="N", help="default: %(default)s")
-    train.add_argument("--steps", type=number(int, 1), default=14_000, metavar="N", help="default: %(default)s")
+    train.add_argument("--renders", type=number(int, 16), default=80_000, metavar="N", help="default: %(default)s")
+    train.add_argument("--steps", type=number(int, 1), default=12_000, metavar="N", help="default: %(default)s")
     _add_seed(train)
+
+
+def _add_out(parser: Parser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the new models")
+
+
+def _add_objects(parser: Parser) -> None:
+    among = "score the right object among these only, by their `object` or `marker`"
+    parser.add_argument("--objects", type=lambda text: text.split(","), default=[], metavar="A,B,...", help=among)
 
 
 def _add_scene(parser: Parser) -> None:

@@ -22,7 +22,6 @@ from pepper_app.site import Site, load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.bench.bundle import bundle_figures
 from pepper_tools.bench.store import store_figures
-from pepper_tools.extras import need_train_extra
 from pepper_tools.sim.rig import Rig
 from pepper_tools.sim.scene import HEIGHT, WIDTH, Scene
 from pepper_tools.sim.visitor import Visitor
@@ -44,8 +43,6 @@ COLUMNS = {
 def bench(options: Namespace) -> None:
     if bool(options.peer_python) != bool(options.peer_models):
         raise UserError("The peer needs both --peer-python and --peer-models. See docs/figures.md.")
-    if options.l2cs:
-        need_train_extra("onnx")
     site, rows = load_site("table"), {}
     for path in options.videos:
         video = Video(path)

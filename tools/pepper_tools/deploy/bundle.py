@@ -55,12 +55,14 @@ def build(root: Path, models: Path | None) -> None:
 
 def _ncnn_models(models: Path) -> Path:
     try:
-        sums = json.loads((models / "manifest.json").read_bytes())["sha256"]
-        intact = checksum(models / "gaze.float.onnx") == sums["gaze.float.onnx"]
+        manifest = json.loads((models / "manifest.json").read_bytes())
+        intact = checksum(models / "gaze.float.onnx") == manifest["sha256"]["gaze.float.onnx"]
     except (OSError, ValueError, LookupError, TypeError):
         intact = False
     if not intact:
-        raise UserError(f"{models} is no whole set of models. Give --models a folder that `pepper-app train` wrote.")
+        raise UserError(f"{models} is no whole set of models. Give --models a folder that `pepper-app finetune` wrote.")
+    if "imported" in manifest:
+        raise UserError(f"{models} holds an imported model, which is too slow for the robot. Run it on a workstation.")
 
     def convert(out: Path) -> None:
         pip = (sys.executable, "-m", "pip", "install", "--target")
@@ -70,7 +72,6 @@ def _ncnn_models(models: Path) -> Path:
         command = (sys.executable, "-B", "-m", "pepper_tools.deploy.convert", wheels("pnnx", PNNX) / "pnnx" / "pnnx")
         run(*command, faces, models, out, env={**os.environ, "PYTHONPATH": path})
 
-    scripts = [
-        checksum(path) for path in (CHECKOUT / "tools" / "face_networks.py", Path(__file__).with_name("convert.py"))
-    ]
+    converters = (Path(__file__).with_name(name) for name in ("convert.py", "ncnn_graph.py"))
+    scripts = [checksum(path) for path in (CHECKOUT / "tools" / "face_networks.py", *converters)]
     return cached("models", (checksum(models / "manifest.json"), scripts, PNNX), convert)

@@ -1,27 +1,12 @@
 """Converts the face networks and a folder of gaze models to ncnn. bundle.py runs it among the converters."""
 
 import json
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 
-import onnx
-
 import face_networks
-from pepper_tools.deploy.host import run
+from pepper_tools.deploy.ncnn_graph import to_ncnn
 from pepper_tools.deploy.robot import checksum
-
-
-def to_ncnn(pnnx: Path, graph: Path, stem: Path) -> list[Path]:
-    _, *shape = (axis.dim_value for axis in onnx.load(graph).graph.input[0].type.tensor_type.shape.dim)
-    files = [stem.with_name(stem.name + suffix) for suffix in (".param", ".bin")]
-    with tempfile.TemporaryDirectory() as scratch:
-        shutil.copy(graph, Path(scratch) / "graph.onnx")
-        run(pnnx, "graph.onnx", f"inputshape=[1,{','.join(map(str, shape))}]", "fp16=0", cwd=Path(scratch))
-        for file in files:
-            shutil.copy(Path(scratch) / f"graph.ncnn{file.suffix}", file)
-    return files
 
 
 def convert(pnnx: Path, faces: Path, models: Path, out: Path) -> None:

@@ -1,35 +1,61 @@
+import json
+import logging
 from argparse import Namespace
 from pathlib import Path
 
+import pandas as pd
+
+from pepper_app.errors import UserError
 from pepper_app.options import print_json
 from pepper_app.vision.finder import FaceFinder
-from pepper_tools.evaluate.dataset import load_dataset
-from pepper_tools.evaluate.photographs import score_photographs
-from pepper_tools.evaluate.rendered import score_rendered
+from pepper_tools.dataset import load_dataset, people
+from pepper_tools.evaluate.frames import Layout, score_frames
+from pepper_tools.evaluate.page import page
+from pepper_tools.evaluate.significance import tests
+from pepper_tools.evaluate.study import COLUMNS, cleaned, one_camera
 from pepper_tools.table import print_table
 
-COLUMNS = {
-    "frames": ("frames", "d"),
-    "with_a_face": ("with a face", ".1%"),
-    "mean_error_degrees": ("mean error, °", ".2f"),
-    "median_miss_cm": ("median miss, cm", ".1f"),
-    "sigma_degrees": ("sigma, °", ".1f"),
-    "in_90_region": ("in 90% region", ".0%"),
-    "person_yaw_degrees": ("per person: yaw, °", ".1f"),
-    "person_pitch_degrees": ("pitch, °", ".1f"),
-    "called_eye_contact": ("eye contact", ".1%"),
-    **{key: (key, ".3f") for key in ("auc", "precision", "recall", "f1")},
-}
+log = logging.getLogger(__name__)
+
+SHIPPED = "shipped"
 
 
 def evaluate(options: Namespace) -> None:
-    finder = FaceFinder(options.models)
+    names = dict.fromkeys(map(str, [options.models or SHIPPED, *options.compare]))
+    finders = {name: FaceFinder(None if name == SHIPPED else Path(name)) for name in names}
     if options.dataset == "rendered":
+        from pepper_tools.evaluate.rendered import score_rendered
+
         rows = score_rendered(options.models)
+        print_json(rows) if options.json else print_table(rows, COLUMNS | {"sigma_degrees": ("sigma, °", ".1f")})
+        return
+
+    samples = load_dataset(Path(options.dataset))
+    layout = Layout(samples, options.objects)
+    if options.half:
+        chosen = set(people(samples)[options.half == "second" :: 2])
+        samples = [sample for sample in samples if sample.subject in chosen]
+    if not any(sample.attentive for sample in samples):
+        raise UserError(f"No frame of {options.dataset} is left to score. Check --half, and the column 'attentive'.")
+    scored = [score_frames(samples, layout, finder, name) for name, finder in finders.items()]
+    frames, cleaning = cleaned(pd.concat(scored, ignore_index=True))
+    models = {
+        name: {
+            "licence": finder.model.manifest.get("licence"),
+            "cameras": {camera: one_camera(rows) for camera, rows in frames[frames.model == name].groupby("camera")},
+        }
+        for name, finder in finders.items()
+    }
+    report = {"dataset": options.dataset, "cleaning": cleaning, "models": models, "tests": tests(frames)}
+
+    if options.json:
+        print_json(report)
     else:
-        samples = load_dataset(Path(options.dataset))
-        if options.half:
-            people = set(sorted({sample.subject for sample in samples})[options.half == "second" :: 2])
-            samples = [sample for sample in samples if sample.subject in people]
-        rows = score_photographs(samples, finder)
-    print_json(rows) if options.json else print_table(rows, COLUMNS)
+        rows = {f"{camera}, {name}": row for name in models for camera, row in models[name]["cameras"].items()}
+        print_table(dict(sorted(rows.items())), COLUMNS)
+    if options.out or not options.json:
+        out = options.out or Path()
+        out.mkdir(parents=True, exist_ok=True)
+        (out / "evaluation.json").write_text(json.dumps(report, indent=1, allow_nan=False))
+        (out / "evaluation.html").write_text(page(report, frames), "utf-8")
+        log.info("Wrote %s, and the same as JSON beside it", out / "evaluation.html")

@@ -12,30 +12,33 @@ def gaze_error(gaze: Array, truth: Array) -> Array:
     return yaw_pitch(axes_along(-truth, np.cross([0, 1, 0], -truth)) @ gaze)
 
 
-def gaze_measures(errors: Array, sigmas: Array) -> dict[str, float]:
-    return {
-        "mean_error_degrees": float(np.degrees(np.arccos(np.cos(errors).prod(1))).mean()),
-        "sigma_degrees": float(np.degrees(sigmas).mean()),
-        "in_90_region": float((np.linalg.norm(errors / sigmas, axis=1) < REGION_90).mean()),
-    }
-
-
-def eye_contact_measures(scores: Array, truth: Array, threshold: float) -> dict[str, float]:
-    negatives, positives, called = np.sort(scores[~truth]), scores[truth], scores >= threshold
-    if not (len(negatives) and len(positives)):
+def detection_measures(scores: Array, truth: Array, threshold: float) -> dict[str, float]:
+    """Of a yes-or-no answer. Empty unless the truth has both."""
+    if truth.all() or not truth.any():
         return {}
-    beaten = np.searchsorted(negatives, positives, "left") + np.searchsorted(negatives, positives, "right")
+    called = scores >= threshold
     hits = (called & truth).sum()
     return {
-        "auc": float(beaten.mean() / 2 / len(negatives)),
+        "auc": area_under_roc(scores, truth),
         "precision": float(hits / max(called.sum(), 1)),
         "recall": float(hits / truth.sum()),
         "f1": float(2 * hits / (called.sum() + truth.sum())),
     }
 
 
-def plane_miss(origin: Array, gaze: Array, target: Array, neighbours: Array) -> float:
-    """How far from the target a ray meets the plane of the neighbouring targets; infinite if it never does."""
-    normal = np.linalg.svd(neighbours - neighbours.mean(0), full_matrices=False)[2][-1]
+def area_under_roc(scores: Array, truth: Array) -> float:
+    negatives, positives = np.sort(scores[~truth]), scores[truth]
+    beaten = np.searchsorted(negatives, positives, "left") + np.searchsorted(negatives, positives, "right")
+    return float(beaten.mean() / 2 / len(negatives))
+
+
+def average_precision(scores: Array, truth: Array) -> float:
+    """The mean, over the positives, of the precision with each one's score as the threshold."""
+    called, right = (len(some) - np.searchsorted(np.sort(some), scores[truth]) for some in (scores, scores[truth]))
+    return float((right / called).mean())
+
+
+def plane_miss(origin: Array, gaze: Array, target: Array, normal: Array) -> Array | None:
+    """From the target to where a ray meets its plane; None if the ray never does."""
     reach = (target - origin) @ normal / (gaze @ normal)
-    return float(np.linalg.norm(origin + reach * gaze - target)) if reach > 0 else np.inf
+    return origin + reach * gaze - target if reach > 0 else None

@@ -4,17 +4,16 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from pepper_app.geometry import Array, Intrinsics
-from pepper_app.vision.face import Face
-from pepper_app.vision.gaze import GazeReader
-from pepper_app.vision.manifest import GazeModel
-from pepper_tools.evaluate.measures import gaze_error, gaze_measures
+from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_tools.evaluate.measures import REGION_90, gaze_error
 from pepper_tools.parallel import on_every_core
 from pepper_tools.render.person import Person, Traits
 from pepper_tools.sim.visitor import HEADS_SEED, simulator_heads
-from pepper_tools.train.examples import photographed
+from pepper_tools.train.examples import CLOSED, photographed
 from pepper_tools.train.renders import FLAGS, RENDER, SPAN_PX, photograph
 
 BATCHES, PEOPLE, LOOKS = 20, 25, 6
@@ -29,13 +28,21 @@ def score_rendered(models: Path | None) -> dict[str, dict[str, float]]:
             for name in names:
                 groups[name].append((error, sigma))
     return {
-        name: {"frames": len(scores), **gaze_measures(*np.transpose(scores, (1, 0, 2)))}
-        for name, scores in sorted(groups.items())
+        name: _measures(*np.transpose(scores, (1, 0, 2))) for name, scores in sorted(groups.items())
+    }
+
+
+def _measures(errors: Array, sigmas: Array) -> dict[str, float]:
+    return {
+        "frames": len(errors),
+        "mean_error_degrees": float(np.degrees(np.arccos(np.cos(errors).prod(1))).mean()),
+        "sigma_degrees": float(np.degrees(sigmas).mean()),
+        "in_90_region": float((np.linalg.norm(errors / sigmas, axis=1) < REGION_90).mean()),
     }
 
 
 def _score_batch(models: Path | None, number: int) -> list[tuple[list[str], Array, Array]]:
-    reader, rng = GazeReader(GazeModel.load(models)), np.random.default_rng([HEADS_SEED, number])
+    finder, rng = FaceFinder(models), np.random.default_rng([HEADS_SEED, number])
     bank, lids = simulator_heads()
     scores = []
     for _ in range(PEOPLE):
@@ -43,13 +50,13 @@ def _score_batch(models: Path | None, number: int) -> list[tuple[list[str], Arra
         for render in np.array([photograph(person, rng) for _ in range(LOOKS)], RENDER):
             span_px = Intrinsics.pepper().fx * render["span"] / render["distance"]
             image, camera, view = photographed(render, min(span_px, SPAN_PX), rng)
-            face = Face.of(0, reader.settle(image, camera, view), camera)
+            face = finder.face(0, Picture(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR), camera), finder.reader.settle(image, camera, view))
             scores.append((_groups(person, render), gaze_error(face.gaze, render["gaze"]), face.gaze_sigma))
     return scores
 
 
 def _groups(person: Person, render: np.void) -> list[str]:
-    if render["closed"] > 0.7:
+    if render["closed"] > CLOSED:
         return ["eyes closed"]
     traits, opening = person.traits, person.eyes.upper_rest - person.eyes.lower_rest
     rarer = {

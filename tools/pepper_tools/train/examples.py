@@ -10,6 +10,7 @@ from pepper_tools.render.mesh import bump, log_uniform
 from pepper_tools.train import renders
 
 EYE_CONTACT_ANGLE = np.radians(6.5)
+CLOSED = 0.7
 # Millimetres from between the eyes (x, y, width, height), and the range of the change in log brightness.
 SOCKET_PATCHES = np.array(
     [
@@ -57,9 +58,9 @@ def wanted(render: np.void) -> float:
     return float(np.clip(np.exp(-10 * head * (gaze - head)), 0.3, 1))
 
 
-def example(render: np.void, rng: np.random.Generator) -> tuple[Array, Array]:
+def example(render: np.void, rng: np.random.Generator, least_span_px: float = 22) -> tuple[Array, Array]:
     """The network's input, and its right answer."""
-    image, camera, truth = photographed(render, log_uniform(rng, 22, 85), rng)
+    image, camera, truth = photographed(render, log_uniform(rng, least_span_px, 85), rng)
     kind = rng.random()
     is_face = kind > 0.04
     # Most crops are nearly centred. Some are as far off as a face moves between frames, so that the network can track.
@@ -84,7 +85,7 @@ def example(render: np.void, rng: np.random.Generator) -> tuple[Array, Array]:
     answer[outputs.HEAD] = yaw_pitch(view.view_from_camera @ render["facing"])
     answer[outputs.SHIFT] = view.shift_to(truth)
     answer[outputs.LOG_SIZE] = np.log(render["span"] / EYE_SPAN)
-    answer[outputs.EYES_CLOSED] = closed = render["closed"] > 0.7
+    answer[outputs.EYES_CLOSED] = closed = render["closed"] > CLOSED
     answer[outputs.EYE_CONTACT] = not closed and angle_between(render["gaze"], -truth.eyes) < EYE_CONTACT_ANGLE
     answer[outputs.FACE] = is_face
     if rng.random() < 0.5:

@@ -1,19 +1,18 @@
-"""The training loop. Each step follows from the seed and its number, so a resumed run ends as an unbroken one does."""
+"""Trains the gaze network from nothing, on renders."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from pepper_app.geometry import Array
 from pepper_tools.train.examples import example, wanted
+from pepper_tools.train.loop import Course, optimise
 from pepper_tools.train.network import GazeNetwork, loss
 
 BATCH = 96
-CHECKPOINT_STEPS = 250
 
 
 class Muon(torch.optim.Optimizer):
@@ -46,43 +45,35 @@ class Batches(torch.utils.data.Dataset):
 
     def __getitem__(self, step: int) -> tuple[Array, Array]:
         rng = np.random.default_rng([self._seed, step])
-        examples: list[tuple[Array, Array]] = []
-        while len(examples) < BATCH:
+        crops, answers = zip(*(self.example(rng) for _ in range(BATCH)), strict=True)
+        return np.stack(crops)[:, None], np.stack(answers)
+
+    def example(self, rng: np.random.Generator) -> tuple[Array, Array]:
+        while True:
             shard = self._shards[rng.integers(len(self._shards))]
             render = shard[rng.integers(len(shard))]
             if rng.random() < wanted(render):
-                examples.append(example(render, rng))
-        crops, answers = zip(*examples, strict=True)
-        return np.stack(crops)[:, None], np.stack(answers)
+                return example(render, rng)
+
+
+def cost(network: torch.nn.Module, crops: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
+    return loss(network(crops.contiguous(memory_format=torch.channels_last)), truth)
+
+
+def optimisers(network: GazeNetwork, pace: float = 1) -> list[torch.optim.Optimizer]:
+    inner_layers = (network.eyes[1:], network.face[1:], network.mix)
+    matrices = [weight for part in inner_layers for weight in part.parameters() if weight.ndim > 1]
+    others = [weight for weight in network.parameters() if all(weight is not matrix for matrix in matrices)]
+    return [Muon(matrices, 0.02 * pace, 0.04), torch.optim.AdamW(others, 3e-3 * pace, (0.9, 0.98), weight_decay=0.01)]
+
+
+def rise_and_fall(steps: int) -> Callable[[int], float]:
+    return lambda step: min((step + 1) / 50, 1, (1 - step / steps) / 0.8)
 
 
 def fit(shards: list[Path], steps: int, seed: int, checkpoint: Path) -> GazeNetwork:
     torch.manual_seed(seed)
-    torch.set_num_threads(max(torch.get_num_threads() - 1, 1))  # one core prepares the batches
     network = GazeNetwork().to(memory_format=torch.channels_last)
-    inner_layers = (network.eyes[1:], network.face[1:], network.mix)
-    matrices = [weight for part in inner_layers for weight in part.parameters() if weight.ndim > 1]
-    others = [weight for weight in network.parameters() if all(weight is not matrix for matrix in matrices)]
-    optimisers = [Muon(matrices, 0.02, 0.04), torch.optim.AdamW(others, 3e-3, (0.9, 0.98), weight_decay=0.01)]
-    peaks = [optimiser.defaults["lr"] for optimiser in optimisers]
-    parts, done = [network, *optimisers], 0
-    if checkpoint.exists():
-        done, states = torch.load(checkpoint, weights_only=True)
-        for part, state in zip(parts, states, strict=True):
-            part.load_state_dict(state)
-
-    batches = torch.utils.data.DataLoader(Batches(shards, seed), None, sampler=range(done, steps), num_workers=1)
-    progress = tqdm(batches, "training", initial=done, total=steps, unit="step", mininterval=5)
-    for step, (crops, truth) in enumerate(progress, done):
-        cost = loss(network(crops.contiguous(memory_format=torch.channels_last)), truth)
-        network.zero_grad()
-        cost.backward()
-        for optimiser, peak in zip(optimisers, peaks, strict=True):
-            optimiser.param_groups[0]["lr"] = peak * min((step + 1) / 50, 1, (1 - step / steps) / 0.8)
-            optimiser.step()
-        progress.set_postfix(loss=f"{cost.item():.3f}", refresh=False)
-        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
-            partial = checkpoint.with_suffix(".partial")
-            torch.save((step + 1, [part.state_dict() for part in parts]), partial)
-            partial.replace(checkpoint)
-    return network.eval()
+    course = Course(steps, Batches(shards, seed), cost, optimisers(network), rise_and_fall(steps), costly_batches=True)
+    optimise(network, course, checkpoint)
+    return network

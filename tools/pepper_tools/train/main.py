@@ -10,19 +10,20 @@ import numpy as np
 
 from pepper_app.options import print_json
 from pepper_tools.extras import need_train_extra
-from pepper_tools.parallel import on_every_core
-from pepper_tools.train.landmarks import fit_landmarks
-from pepper_tools.train.renders import SHARD, render_shard
+from pepper_tools.train.irises import fit_irises, rendered_terms
+from pepper_tools.train.renders import render_shards
 
 log = logging.getLogger(__name__)
 
 RENDERS_PER_HEAD, MOST_HEADS = 16, 3000
-CALIBRATION_BATCHES = 12
+CALIBRATION_BATCHES, IRIS_SHARDS = 12, 6
+# The only numbers that were set on real people; the model card says how.
+CALIBRATION = {"sigma_scale": 0.7, "eye_contact_scale": 0.72, "eye_contact_bias": 0.46}
 
 
 def train(options: Namespace) -> None:
-    need_train_extra("torch", "anny", "onnx")
-    from pepper_tools.train.export import export
+    need_train_extra("torch", "anny")
+    from pepper_tools.train.export import GAZE, INT8, staged, write_int8, write_manifest
     from pepper_tools.train.fit import Batches, fit
 
     work = options.work / f"seed-{options.seed}-renders-{options.renders}"
@@ -34,7 +35,11 @@ def train(options: Namespace) -> None:
     }
     batches = Batches(shards, options.seed)
     crops = np.concatenate([batches[step][0] for step in range(CALIBRATION_BATCHES)])
-    drift = export(network, fit_landmarks(shards, options.seed), crops, training, options.out)
+    with staged(options.out) as stage:
+        drift = write_int8(network, crops, stage / GAZE)
+        terms, angles = rendered_terms(shards[:IRIS_SHARDS], stage / (GAZE + INT8), options.seed)
+        irises = fit_irises(terms, angles, np.ones(len(terms)), CALIBRATION["sigma_scale"])
+        write_manifest(stage, {"calibration": CALIBRATION, "training": training}, irises)
     if options.json:
         print_json({"models": str(options.out), "int8_drift_degrees": drift})
     else:
@@ -51,13 +56,4 @@ def render(work: Path, count: int, seed: int) -> list[Path]:
 
             bake_heads(min(count // RENDERS_PER_HEAD, MOST_HEADS), seed).save(work / "partial.npz")
         (work / "partial.npz").replace(heads)
-    jobs = [
-        (heads, (seed, index), work / f"renders-{index:04d}.npy", min(SHARD, count - start))
-        for index, start in enumerate(range(0, count, SHARD))
-    ]
-    on_every_core(_render_shard, [job for job in jobs if not job[2].exists()], "rendering")
-    return [job[2] for job in jobs]
-
-
-def _render_shard(job: tuple[Path, tuple[int, int], Path, int]) -> None:
-    render_shard(*job)
+    return render_shards(heads, work, count, seed)

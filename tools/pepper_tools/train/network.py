@@ -53,8 +53,23 @@ class GazeNetwork(nn.Module):
         features = [self.eyes(crops[:, :, 20:52]), self.face(nn.functional.avg_pool2d(crops, 2))]
         return self.answer(self.mix(torch.cat(features, 1))) * self.sizes
 
+    @property
+    def stages(self) -> list[nn.Module]:
+        """The four of each tower that follow its stem."""
+        return [*self.eyes[1:5], *self.face[1:5]]
 
-def loss(answers: Tensor, truth: Tensor) -> Tensor:
+    @property
+    def heads(self) -> list[nn.Module]:
+        return [self.mix, self.answer]
+
+    @staticmethod
+    def stays_float(node: str) -> bool:
+        """256 levels are too few for an angle, and the dense layers cost little."""
+        return not node.startswith(("/eyes", "/face", "/mix/mix.0", "/Concat", "/Slice", "/AveragePool"))
+
+
+def loss(answers: Tensor, truth: Tensor, power: int = 1) -> Tensor:
+    """With a `power` of 2, the gaze costs its squared error."""
     error = answers - truth
 
     def distance(*parts: Tensor) -> Tensor:
@@ -69,7 +84,7 @@ def loss(answers: Tensor, truth: Tensor) -> Tensor:
     spread = (2**0.5 * error[:, outputs.GAZE].detach().abs() * torch.exp(-log_sigma) + log_sigma).mean(1)
     of_a_face = (
         # Shut eyes teach no gaze, so that nearly shut ones read as a steep look down, and not as a blink's average.
-        distance(*error[:, outputs.GAZE].T) * (1 - truth[:, outputs.EYES_CLOSED])
+        distance(*error[:, outputs.GAZE].T) ** power * (1 - truth[:, outputs.EYES_CLOSED])
         + 0.2 * distance(*error[:, outputs.HEAD].T)
         + 0.3 * distance(right / 45, down / 45, zoom, roll)
         + 0.1 * error[:, outputs.LOG_SIZE].abs()

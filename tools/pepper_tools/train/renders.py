@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from pepper_app.geometry import Array, Intrinsics, Transform, direction, rotation, yaw_pitch
+from pepper_tools.parallel import on_every_core
 from pepper_tools.render.eyes import LidRegions
 from pepper_tools.render.gaze_range import strain, turned
 from pepper_tools.render.heads import HeadBank
@@ -15,7 +16,7 @@ from pepper_tools.render.person import Look, Person, Traits
 from pepper_tools.render.portrait import Portrait
 
 SIZE = (192, 160)
-SPAN_PX = 92
+SPAN_PX, EYES_PX = 92, (95.5, 73)
 SHARD = 1000
 LOOKS_PER_PERSON = 7
 FLAGS = ("glasses", "mask", "fringe", "make_up", "hard_light", "backlit")
@@ -32,7 +33,19 @@ RENDER = np.dtype(
 
 def camera_for(distance: float, span: float) -> Intrinsics:
     focal = SPAN_PX * distance / span
-    return Intrinsics(focal, focal, (SIZE[0] - 1) / 2, 73)
+    return Intrinsics(focal, focal, *EYES_PX)
+
+
+def render_shards(heads: Path, folder: Path, count: int, seed: int) -> list[Path]:
+    """Shards that are there already are kept."""
+    sizes = [min(SHARD, count - start) for start in range(0, count, SHARD)]
+    jobs = [(heads, (seed, at), folder / f"renders-{at:04d}-{size}.npy", size) for at, size in enumerate(sizes)]
+    on_every_core(_render_job, [job for job in jobs if not job[2].exists()], "rendering")
+    return [job[2] for job in jobs]
+
+
+def _render_job(job: tuple[Path, tuple[int, int], Path, int]) -> None:
+    render_shard(*job)
 
 
 def render_shard(heads: Path, seed: tuple[int, ...], path: Path, size: int = SHARD) -> None:

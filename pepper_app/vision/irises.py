@@ -1,0 +1,55 @@
+"""A second opinion on the gaze, from MediaPipe's iris and eyelid landmarks.
+
+They were learned from real faces, so they misread other people than our network does.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from pepper_app.geometry import Array, Intrinsics
+from pepper_app.vision import outputs
+from pepper_app.vision.crop import grey
+from pepper_app.vision.engine import Network
+from pepper_app.vision.manifest import FACE_NETWORKS, IrisFit
+from pepper_app.vision.reading import Reading
+
+SIDE_PX, SPAN_PX, EYE_OFFSET_PX = 64, 88, 31  # a pixel is a millimetre
+BRIGHTNESS = 0.45
+CORNERS, LIDS = [0, 8], [0, 2, 4, 6, 10, 12, 14]
+MIRROR = outputs.MIRROR[outputs.GAZE]
+
+
+class IrisLandmarks:
+    def __init__(self) -> None:
+        self._network = Network(FACE_NETWORKS / f"iris{Network.SUFFIX}")
+
+    def __call__(self, image: Array, camera: Intrinsics, reading: Reading) -> Array:
+        """A row of terms for yaw, and one for pitch. A mirrored picture negates the first and keeps the second."""
+        middle, head = (SIDE_PX - 0.5, SIDE_PX / 2 - 0.5), reading.answer[outputs.HEAD]
+        strip = grey(reading.centred.photograph(image, camera, SPAN_PX, middle, (2 * SIDE_PX, SIDE_PX)))
+        strip = np.minimum(strip * np.float32(BRIGHTNESS / (strip[12:52, 20:108].mean() + 1)), 1)
+        start = SIDE_PX // 2 - round(EYE_OFFSET_PX * math.cos(head[0]))
+        left = np.r_[self._shape(strip[:, start : start + SIDE_PX]), head, 1]
+        right = np.r_[self._shape(strip[:, ::-1][:, start : start + SIDE_PX]), head * MIRROR, 1]
+        return np.array([left - right, left + right])
+
+    def _shape(self, eye: Array) -> Array:
+        """The lids and the iris, from the middle of the eye's corners."""
+        outline, iris = (points.reshape(-1, 3)[:, :2] for points in self._network(np.array([[eye] * 3])))
+        return (np.vstack([outline[LIDS], iris[0]]) - outline[CORNERS].mean(0)).ravel()
+
+
+class IrisOpinion:
+    PERIOD = 0.5  # seconds; most of a correction belongs to the person, so it holds between frames
+
+    def __init__(self, fit: IrisFit) -> None:
+        self._fit, self._landmarks = fit, IrisLandmarks()
+
+    def __call__(self, image: Array, camera: Intrinsics, reading: Reading) -> Reading:
+        """Each opinion counts by the inverse of its variance."""
+        opinion = (self._landmarks(image, camera, reading) * self._fit.weights).sum(1)
+        variance = np.exp(2 * reading.answer[outputs.LOG_SIGMA])
+        share = variance / (variance + self._fit.sigma**2)
+        return replace(reading, correction=(opinion - reading.answer[outputs.GAZE]) * share)

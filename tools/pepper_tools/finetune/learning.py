@@ -1,0 +1,65 @@
+"""The steps that fine-tuning and exporting share."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pepper_app.errors import UserError
+from pepper_app.vision import outputs
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.manifest import GazeModel
+from pepper_tools.dataset import Sample
+from pepper_tools.finetune.ours import OurLearner
+from pepper_tools.finetune.recipes import Learner, stacked
+from pepper_tools.finetune.research import load_research_model
+from pepper_tools.finetune.theirs import ImportedLearner
+from pepper_tools.parallel import on_threads
+from pepper_tools.train.export import FLOAT, IMPORTED, WEIGHTS, check_for_the_robot, sign_mistake, write_int8
+
+CALIBRATION_BATCHES = 4
+
+
+def learner_for(start: GazeModel, weights: Path | None = None) -> Learner:
+    if not start.imported:
+        return OurLearner(start, weights)
+    network = load_research_model(weights or start.path.with_name(IMPORTED + WEIGHTS))
+    if start.imported.kind != network.KIND:
+        raise UserError(f"{weights} is {network.KIND}, and the models are {start.imported.kind}. Use import-model.")
+    return ImportedLearner(network)
+
+
+def photographs(learner: Learner, finder: FaceFinder, samples: list[Sample]) -> list[Any]:
+    """Crops of the labelled faces. They stay in memory, so that pictures of people are in the dataset alone."""
+
+    def photograph(sample: Sample) -> object:
+        reading = sample.reading(finder, picture := sample.picture())
+        return reading and learner.photograph(sample, picture, reading)
+
+    found = [one for one in on_threads(photograph, samples, "finding faces") if one]
+    if 2 * len(found) < len(samples) or not found:
+        cause = f"Only {len(found)} of {len(samples)} frames have a face where their label says"
+        raise UserError(f"{cause}. Check face_x, _y and _z, and the lens in cameras.yaml.")
+    return found
+
+
+def write_graphs(learner: Learner, real: list[Any], stage: Path) -> float:
+    """Calibrates on real crops as well as rendered ones, and checks the result. Returns the int8 drift in degrees."""
+    rng, count, stem = np.random.default_rng(0), CALIBRATION_BATCHES * learner.BATCH, stage / learner.STEM
+    crops, truth = stacked([learner.rendered_example(rng) for _ in range(count)])
+    chosen = rng.integers(len(real), size=count) if real else []
+    calibration = np.array([*crops, *(learner.real_example(real[index], rng)[0] for index in chosen)])
+    drift = write_int8(learner.network, rng.permutation(calibration), stem)
+    if mistake := sign_mistake(stem.with_suffix(FLOAT), crops, truth[:, outputs.GAZE]):
+        raise UserError(f"Nothing was exported, because {mistake}. Check the weights, and the labels' axes.")
+    if isinstance(learner, OurLearner):
+        check_for_the_robot(stem.with_suffix(FLOAT))
+    return drift
+
+
+def is_worse(after: dict[str, float], before: dict[str, float]) -> str | None:
+    for key, sign, name in (("mean_error_degrees", 1, "mean error"), ("auc", -1, "eye contact's AUC")):
+        if key in before:
+            new = after.get(key, sign * np.inf)
+            return f"its {name} is {new:.3g}, against {before[key]:.3g}" if sign * new > sign * before[key] else None
+    return None

@@ -1,0 +1,101 @@
+"""The three commands. Each loads torch only after it has checked what it was given."""
+
+import logging
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+from pepper_app.errors import UserError
+from pepper_app.options import print_json
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.manifest import GazeModel
+from pepper_tools.dataset import load_dataset
+from pepper_tools.extras import need_train_extra
+from pepper_tools.table import print_table
+
+log = logging.getLogger(__name__)
+
+CHECK_RENDERS, CALIBRATION_FRAMES = 64, 400
+
+
+def finetune(options: Namespace) -> None:
+    need_train_extra("torch", "pnnx")
+    finder = FaceFinder(options.models)
+    _keep_apart(options.out, finder.model)
+    samples = [sample for sample in load_dataset(options.dataset) if sample.attentive]
+    import pandas as pd
+
+    from pepper_tools.evaluate.frames import Layout
+    from pepper_tools.evaluate.study import COLUMNS, summary
+    from pepper_tools.finetune.run import FOLDS, Split, fine_tune, robots_camera
+    from pepper_tools.train.loop import RANK
+
+    if not samples:
+        raise UserError(f"Every frame of {options.dataset} is marked as not attentive. Check that column.")
+    layout, camera = Layout(samples, options.objects), robots_camera(samples, options.camera)
+    outs = {options.fold: options.out}
+    if options.cross_validate:
+        outs = {fold: options.out / f"fold-{fold}" for fold in range(1, FOLDS + 1)}
+    splits = {out: Split.of(samples, fold, camera, options.recipe == "T3") for fold, out in outs.items()}
+    scored = [fine_tune(options, split, layout, finder, out) for out, split in splits.items()]
+    if RANK:
+        return
+    frames = pd.concat(scored, ignore_index=True)
+    rows = {when: summary(some) for when, some in frames.groupby("model", sort=False)}
+    tested, models = sorted(set(frames.subject)), list(map(str, outs.values()))
+    if options.json:
+        print_json({"models": models, "camera": camera.name, "tested_on": tested, **rows})
+    else:
+        print(f"On '{camera.name}', and {len(tested)} people whom the model did not train on:")
+        print_table(rows, COLUMNS)
+        print(f"Wrote {', '.join(models)}, for --models and deploy.sh. loss.svg there plots the training.")
+
+
+def export(options: Namespace) -> None:
+    need_train_extra("torch", "pnnx")
+    finder = FaceFinder(options.models)
+    _keep_apart(options.out, start := finder.model)
+    samples = load_dataset(options.dataset) if options.dataset else []
+    from pepper_tools.finetune.learning import learner_for, photographs, write_graphs
+    from pepper_tools.train.export import INT8, staged, write_manifest
+
+    learner = learner_for(start, options.weights)
+    real = photographs(learner, finder, samples[:: 1 + len(samples) // CALIBRATION_FRAMES]) if samples else []
+    with tempfile.TemporaryDirectory() as work, staged(options.out, start) as stage:
+        learner.render(Path(work), 4 * learner.BATCH)
+        drift = write_graphs(learner, real, stage)
+        imported = start.imported and {"imported": {"kind": start.imported.kind, "model": learner.STEM + INT8}}
+        write_manifest(stage, imported or {})
+    report = {"models": str(options.out), "int8_drift_degrees": drift, "real_crops": len(real)}
+    print_json(report) if options.json else print(f"Wrote {options.out}. Its int8 gaze is {drift:.2f}° from float.")
+
+
+def import_model(options: Namespace) -> None:
+    need_train_extra("torch")
+    _keep_apart(options.out, ours := GazeModel.load())
+    from pepper_tools.finetune.recipes import stacked
+    from pepper_tools.finetune.research import LICENCES, load_research_model
+    from pepper_tools.finetune.theirs import ImportedLearner
+    from pepper_tools.train.export import IMPORTED, sign_mistake, staged, write_float, write_manifest
+
+    learner, rng = ImportedLearner(network := load_research_model(options.checkpoint)), np.random.default_rng(0)
+    learner.render(options.out, CHECK_RENDERS // 2)
+    crops, truth = stacked([learner.rendered_example(rng) for _ in range(CHECK_RENDERS // 4)])
+    with staged(options.out, ours) as stage:
+        graph = write_float(network, crops, stage / IMPORTED)
+        mistake = sign_mistake(graph, crops, truth)
+        imported = {"kind": network.KIND, "model": graph.name}
+        write_manifest(stage, {"imported": imported, "licence": LICENCES[network.KIND]})
+    if mistake:
+        log.warning("warning: on rendered people, %s. Check that this is a trained model.", mistake)
+    if options.json:
+        print_json({"models": str(options.out), "kind": network.KIND, "licence": LICENCES[network.KIND]})
+    else:
+        print(f"Wrote {options.out}, for --models on a workstation.\nLicence: {LICENCES[network.KIND]}")
+
+
+def _keep_apart(out: Path, start: GazeModel) -> None:
+    if out.resolve() == start.path.parent.resolve():
+        raise UserError(f"{out} holds the models to start from, which would be lost. Give --out another folder.")
