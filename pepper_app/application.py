@@ -45,6 +45,12 @@ class Step:
     decision_seconds: float
 
 
+def picture_of(frame: Frame, site: Site) -> Picture:
+    image = frame.bgr()
+    zoom = image.shape[1] / 640  # NAOqi may send another size than was asked
+    return Picture(image, site.camera if zoom == 1 else site.camera.window(0, 0, zoom))
+
+
 def state_event(t: float, decision: Decision) -> Event:
     event = {
         "t": round(t, 2),
@@ -52,6 +58,8 @@ def state_event(t: float, decision: Decision) -> Event:
         "state": decision.state.value,
         "object": decision.target and decision.target.name,
     }
+    if decision.unlisted:
+        event["place"] = decision.unlisted
     return event | {"asked": True} if decision.asked else event
 
 
@@ -121,5 +129,4 @@ class Application:
     def _see(self, frame: Frame, site: Site) -> list[Face]:
         if frame.yuv is None or not frame.steady:
             return []
-        camera = site.camera.window(0, 0, frame.yuv.shape[1] / 640)  # NAOqi may send another size than was asked
-        return self._tracker.update(Picture(frame.bgr(), camera), frame.t, frame.joints.robot_from_camera)
+        return self._tracker.update(picture_of(frame, site), frame.t, frame.joints.robot_from_camera)

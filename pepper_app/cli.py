@@ -64,6 +64,9 @@ def build_parser() -> Parser:
     analyze.add_argument("--site", metavar="FILE", help="also say which of this site's objects each face looks at")
     head = "with --site: the head's angles in degrees, left and down positive (0,0)"
     analyze.add_argument("--head", type=numbers(2, -120, 120), default=[0, 0], metavar="YAW,PITCH", help=head)
+    scene = "find where each look ends from the whole picture; it downloads DINOv2 once"
+    analyze.add_argument("--scene", action="store_true", help=scene)
+    analyze.add_argument("--heads", type=Path, metavar="CSV", help="as --scene, with boxes of heads that face away")
     analyze.add_argument("--out", type=Path, metavar="DIR", help="write annotated copies into DIR")
 
     check = add_command(commands, "check", "pepper_app.commands:check", "Validate a site and print it", models=False)

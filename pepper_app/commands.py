@@ -15,6 +15,7 @@ from pepper_app.errors import UserError
 from pepper_app.geometry import Intrinsics
 from pepper_app.media import frame_count, gather
 from pepper_app.options import print_json
+from pepper_app.scene.boxes import read_boxes
 from pepper_app.site import load_site
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ def analyze(options: Namespace) -> int:
         intrinsics=Intrinsics(*options.intrinsics) if options.intrinsics else None,
         site=load_site(options.site) if options.site else None,
         joints=Joints(*map(math.radians, options.head)),
+        scene=options.scene or bool(options.heads),
     )
     failures = 0
 
@@ -37,10 +39,11 @@ def analyze(options: Namespace) -> int:
         tqdm.write(f"pepper-app: {error}", sys.stderr)
 
     files = gather(options.paths, report)
+    heads = read_boxes(options.heads, files) if options.heads else None
     # Lines on the terminal show progress already.
     total = None if sys.stdout.isatty() or not sys.stderr.isatty() else sum(map(frame_count, files))
     with closing(AnnotatedCopies(options.out)) as copies:
-        for result in tqdm(analyzer.files(files, report), total=total, unit="frame", disable=total is None):
+        for result in tqdm(analyzer.files(files, report, heads), total=total, unit="frame", disable=total is None):
             print_json(result.as_json()) if options.json else print(result)
             if options.out:
                 copies.add(result)

@@ -65,7 +65,8 @@ def replay(path: Path) -> Iterator[Event]:
 
 def _site(keys: dict) -> Site:
     objects = tuple(Object(entry["name"], tuple(entry["position"])) for entry in keys["objects"])
-    return Site(objects, visitor=tuple(keys["visitor"]), timing=Timing(**keys["timing"]))
+    table, timing = keys.get("table", {}).get("height"), Timing(**keys["timing"])
+    return Site(objects, table, tuple(keys["visitor"]), timing, follow_unlisted=keys.get("follow_unlisted", False))
 
 
 def _observation(line: dict) -> Observation:

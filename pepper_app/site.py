@@ -22,7 +22,19 @@ MOST_OBJECTS, MOST_BEHAVIOURS = 500, 100
 ADULT_EYE_HEIGHT = 1.55
 LEAST_SEPARATION = np.radians(10)
 BEHAVIOURS = ("greeting", "pitch", "show-me", "tour", "suggestion")
-OPTIONAL = ("format", "table", "visitor", "timing", "camera", "catalogue", "behaviours", "language", "hours", "tablet")
+OPTIONAL = (
+    "format",
+    "table",
+    "visitor",
+    "timing",
+    "camera",
+    "catalogue",
+    "behaviours",
+    "language",
+    "hours",
+    "tablet",
+    "follow_unlisted",
+)
 TABLET_TEXTS = {
     "title": "Hello!",
     "welcome": "Look at me, then at anything on display, and I will tell you about it.",
@@ -61,6 +73,7 @@ class Site:
     language: str = "English"
     hours: tuple[int, int] | None = None  # minutes after midnight
     tablet: dict[str, str] = field(default_factory=TABLET_TEXTS.copy)
+    follow_unlisted: bool = False
 
     @property
     def positions(self) -> Array:
@@ -85,6 +98,7 @@ class Site:
             "language": self.language,
             "hours": self.hours and "-".join(f"{minutes // 60:02}:{minutes % 60:02}" for minutes in self.hours),
             "tablet": self.tablet,
+            "follow_unlisted": self.follow_unlisted or None,
             "timing": asdict(self.timing),
             "camera": asdict(self.camera),
         }
@@ -143,6 +157,7 @@ def load_site(source: str | Path) -> Site:
         language[0].upper() + language[1:],
         _hours(keys["hours"]) if "hours" in keys else None,
         TABLET_TEXTS | {name: text.text() for name, text in texts.items()},
+        "follow_unlisted" in keys and keys["follow_unlisted"].flag(),
     )
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from pepper_app.cli import ENVIRONMENT
 
 os.environ.update(ENVIRONMENT)
+os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))  # DINOv2 is fetched once, whatever HOME a test has
 
 import hypothesis
 import pytest

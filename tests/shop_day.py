@@ -1,46 +1,29 @@
-"""A whole shop on the simulated robot, from pixels, stepped through time."""
+"""A day in the shop, with one visitor whom a test directs."""
 
 import time
-from datetime import datetime, timedelta
 
 import numpy as np
 from staging import Stage
 
-from pepper_app.robot.link import RobotError
-from pepper_app.shop.shop import Shop
-from pepper_app.site import EXAMPLES, load_site
-from pepper_tools.sim.rig import Rig
+from pepper_app.site import EXAMPLES
+from pepper_tools.sim import day
 
 FPS = 5
 TABLE = (EXAMPLES / "table.yaml").read_text()
 
 
-class Day:
+class Day(day.Day):
     def __init__(self, folder, finder, more=""):
-        self.folder, self.events, self.started = folder, [], datetime(2027, 3, 1, 10)
         (folder / "site.yaml").write_text(TABLE + more)
-        self.site = load_site(folder / "site.yaml")
-        self.rig = Rig(self.site, finder, np.random.default_rng(1), FPS, self.events.append).__enter__()
-        self.world, self.call, self.application = self.rig.world, self.rig.link.call, self.rig.application
-        self.shop = Shop(
-            self.application, self.rig.link, folder / "site.yaml", folder, self.events.append, self.rig.clock, self.now
-        )
-        self.application.publish = self.shop.publish
-        self.visitor, self.steps = Stage(self.site.visitor).people[0], []
-
-    def now(self):
-        return self.started + timedelta(seconds=self.rig.clock.t)
+        self.events, self.steps = [], []
+        super().__init__(folder, finder, np.random.default_rng(1), FPS, self.events.append)
+        self.started = self.started.replace(hour=10)
+        self.visitor = Stage(self.site.visitor).people[0]
 
     def run(self, seconds, until=lambda: False):
         for _ in range(round(seconds * FPS)):
-            try:
-                self.steps.append(self.rig.step())
-                self.shop.watch(self.steps[-1])
-            except RobotError:
-                pass
-            self.shop.behave()
-            if round(self.rig.clock.t * FPS) % FPS == 0:
-                self.shop.keep()
+            if step := self.step():
+                self.steps.append(step)
             time.sleep(0.001)  # speech runs on a real thread
             if until():
                 return True

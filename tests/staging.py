@@ -48,3 +48,19 @@ class Stage:
             writer.write(self.picture(frame / fps).image)
         writer.release()
         return path
+
+
+def write_dataset(folder, site, people=1, looks=6):
+    """Rendered people who look at a site's objects in turn, and then at the camera."""
+    folder.mkdir(exist_ok=True)
+    rows = ["image,camera,subject,object,face_x,face_y,face_z,target_x,target_y,target_z"]
+    things = [(thing.name, np.array(thing.position)) for thing in site.objects]
+    for person in range(people):
+        stage = Stage(site.visitor, seed=person)
+        for index, (name, target) in enumerate([*things, ("", JOINTS.robot_from_camera.translation)][:looks]):
+            cv2.imwrite(str(folder / f"{person}-{index}.png"), stage.look_at(target).picture().image)
+            numbers = [*stage.camera_from_head().translation, *JOINTS.robot_from_camera.inverse()(target)]
+            rows.append(",".join([f"{person}-{index}.png", "top", f"p{person}", name, *(f"{x:.4f}" for x in numbers)]))
+    (folder / "labels.csv").write_text("\n".join(rows))
+    (folder / "cameras.yaml").write_text("top: {width: 640, height: 480, fx: 598, fy: 598, cx: 319.5, cy: 239.5}")
+    return folder

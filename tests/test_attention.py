@@ -21,6 +21,7 @@ PLACES = {thing.name: np.array(thing.position) for thing in SITE.objects} | {
     "robot": Joints().eyes,
     "tablet": Joints().tablet,
     "ceiling": np.array([0.5, 0, 3]),
+    "corner": np.array([1.1, -0.75, 0.75]),
     "between": np.array([0.55, 0.15, 0.8]),
 }
 HEAD_SPEED = 1.5
@@ -34,8 +35,8 @@ def person(looks_at, track=1, y=0.0, closed=False, sigma=4):
 class Story:
     """People are seen only while the head points at them, as on the robot."""
 
-    def __init__(self, fps, stuck=False):
-        self.attention, self.fps, self.speed = Attention(SITE), fps, 0 if stuck else HEAD_SPEED
+    def __init__(self, fps, stuck=False, site=SITE):
+        self.attention, self.fps, self.speed = Attention(site), fps, 0 if stuck else HEAD_SPEED
         self.t, self.frames, self.head = 0.0, 0, np.array([0, -0.25])
         self.states, self.glances, self.entered = [State.IDLE], [], {}
 
@@ -52,7 +53,7 @@ class Story:
                 self.states.append(decision.state)
                 self.entered[decision.state] = t
                 if decision.state is State.FOLLOWING_GAZE:
-                    self.glances.append(decision.target.name)
+                    self.glances.append(decision.unlisted or decision.target.name)
         return self
 
 
@@ -207,3 +208,13 @@ def test_behaviours_may_name_every_state():
 
 def test_the_docs_diagram_is_the_machines():
     assert diagram() in (Path(__file__).parents[1] / "docs" / "attention.md").read_text()
+
+
+def test_a_site_may_follow_a_steady_look_at_an_unlisted_place_once(fps):
+    story = Story(fps, site=replace(SITE, follow_unlisted=True)).play(1, person("robot"))
+    assert story.play(0.8, person("ceiling")).play(0.8, person("corner")).play(1, person("robot")).glances == []
+    story.play(12, person("corner"))
+    assert story.glances == [pytest.approx([1.1, -0.75, 0.75], abs=0.06)], "where the ray meets the table"
+    story.play(1, person("robot")).play(2, person("mug"))
+    assert story.glances[1:] == ["mug"]
+    assert Story(fps).play(1, person("robot")).play(4, person("corner")).glances == []

@@ -8,11 +8,13 @@ import time
 from contextlib import closing
 from datetime import datetime
 
+import numpy as np
 import pytest
 from shop_day import TABLE
 
 from pepper_app.shop import journal as journal_module
 from pepper_app.shop.journal import Journal, Visit
+from pepper_app.shop.report import Report
 from pepper_app.site import load_site
 
 HOSTILE = "=cmd|<script>alert(1)</script>"
@@ -114,3 +116,18 @@ def test_kills_at_random_moments_leave_the_journal_and_the_site_whole(tmp_path, 
         assert looks == 50 * visits > 50 * kill
         assert len(load_site(tmp_path / "site.yaml").objects) == 7
         assert load_site(tmp_path / "site.yaml.previous").find("mug")
+
+
+def test_staff_see_the_unlisted_places_that_pepper_followed(open_day):
+    day = open_day("follow_unlisted: true")
+    day.look("robot").run(2)
+    day.visitor.look_at(day.rig.clock.t, np.array([0.5, -1.2, 1.7]))
+    assert day.run(5, lambda: day.happened(state="target_reached", object=None))
+    (event,) = day.happened(state="target_reached")
+    assert day.world.joints().head_yaw < -0.5
+    day.run(1.2)
+    (report := Report()).add(day.shop.journal.path)
+    assert [(place["position"], place["looks"]) for place in report.as_json()["unlisted"]] == [
+        (list(event["place"]), 1)
+    ]
+    assert "m to its right" in report.page()

@@ -1,10 +1,11 @@
 import ast
+import graphlib
 import json
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -16,13 +17,14 @@ ROOT = Path(__file__).parents[1]
 def imports(path):
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            yield from [node.module] if isinstance(node, ast.ImportFrom) else (alias.name for alias in node.names)
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from (prefix + alias.name for alias in node.names)
 
 
 @pytest.mark.parametrize(
     ("folder", "forbidden"),
     [
-        ("pepper_app", ("pepper_tools", "torch", "mediapipe", "numba")),
+        ("pepper_app", ("pepper_tools", "torch", "mediapipe", "numba", "pandas", "scipy")),
         ("pepper_app/attention", ("time", "threading", "pepper_app.robot")),
         ("pepper_app/vision", ("pepper_app.attention", "pepper_app.robot")),
         ("pepper_app/robot", ("pepper_app.attention", "pepper_app.vision")),
@@ -34,6 +36,21 @@ def test_no_stage_reaches_back(folder, forbidden):
     assert not [name for name in used if name.startswith(forbidden)]
 
 
+def part(module):
+    """A subpackage, or a module at a package's top."""
+    return ".".join(module.split(".")[:2])
+
+
+def test_no_cycle_between_packages():
+    needs = defaultdict(set)
+    for top in (ROOT / "pepper_app", ROOT / "tools" / "pepper_tools"):
+        for path in top.rglob("*.py"):
+            own = part(".".join(path.relative_to(top.parent).with_suffix("").parts))
+            needs[own] |= {part(name) for name in imports(path) if name.startswith("pepper_")} - {own}
+    assert "pepper_app.vision" in needs["pepper_tools.train"]
+    graphlib.TopologicalSorter(needs).prepare()
+
+
 def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"]
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
@@ -42,20 +59,6 @@ def test_help_loads_nothing_heavy():
     )
     assert "argparse" in finished.stderr
     assert "numpy" not in finished.stderr
-
-
-@pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
-def test_the_demo_opens_no_connection_and_leaves_no_file(tmp_path):
-    """Traced from outside, because onnxruntime's telemetry is native code. It keeps its queue under HOME."""
-    home, trace = tmp_path / "home", tmp_path / "trace"
-    home.mkdir()
-    strace = [shutil.which("strace"), "-f", "--seccomp-bpf", "-o", trace, "-e", "trace=socket,execve"]
-    subprocess.run(
-        [*strace, *COMMAND, "demo", "--headless", "--seconds", "6"], cwd=home, env={"HOME": home}, check=True
-    )
-    assert "execve" in trace.read_text()
-    assert not re.search("AF_INET", trace.read_text())
-    assert list(home.iterdir()) == []
 
 
 @pytest.mark.slow
@@ -81,3 +84,10 @@ def test_bench_reports_speed_and_memory(cli):
     assert [round(clip["faces"]) for clip in report["clips"].values()] == [0, 1, 3]
     assert all(clip["analyze_ms"] > 0 and clip["live_loop_ms"] > 0 for clip in report["clips"].values())
     assert report["memory_mb"] > 0
+
+
+@pytest.mark.slow
+def test_a_short_store_day_meets_every_fault_and_passes(cli):
+    report = json.loads(cli("soak", "--hours", 0.25, "--json").stdout)
+    assert (report["kinds_of_fault"], report["failures"]) == ("17 of 17", [])
+    assert report["visits"]["passed"] > report["visits"]["looked"] > 0

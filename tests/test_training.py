@@ -45,12 +45,12 @@ def test_the_shipped_int8_model_agrees_with_the_labels_and_with_float(shard):
 @pytest.mark.slow
 def test_an_interrupted_training_ends_as_an_unbroken_one(shard, tmp_path, monkeypatch):
     torch = pytest.importorskip("torch")
-    from pepper_tools.train import fit
+    from pepper_tools.train import fit, loop
 
     np.save(renders := tmp_path / "renders.npy", shard)
     unbroken = fit.fit([renders], 4, 0, tmp_path / "unbroken.pt").state_dict()
     loss, allowed = fit.loss, iter(range(3))
-    monkeypatch.setattr(fit, "CHECKPOINT_STEPS", 2)
+    monkeypatch.setattr(loop, "CHECKPOINT_STEPS", 2)
     with monkeypatch.context() as interrupted:
         interrupted.setattr(fit, "loss", lambda *arguments: (next(allowed), loss(*arguments))[1])
         with pytest.raises(StopIteration):

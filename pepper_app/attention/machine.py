@@ -9,6 +9,7 @@ from transitions import Machine
 
 from pepper_app.attention.audience import Audience, Person
 from pepper_app.attention.observation import Gaze, Glance, Observation
+from pepper_app.attention.unlisted import SteadyLook
 from pepper_app.body import Joints, within_limits
 from pepper_app.geometry import Array, angle_between
 from pepper_app.site import Object, Site
@@ -27,6 +28,7 @@ TRANSITIONS = (
     *((state, State.FOLLOWING_GAZE, "a_behaviour_asks") for state in State),
     (State.IDLE, State.MUTUAL_GAZE, "someone_holds_eye_contact"),
     (State.MUTUAL_GAZE, State.FOLLOWING_GAZE, "gaze_dwells_on_a_new_object"),
+    (State.MUTUAL_GAZE, State.FOLLOWING_GAZE, "gaze_rests_on_an_unlisted_place"),
     (State.MUTUAL_GAZE, State.RETURN_TO_NEUTRAL, "partner_is_gone"),
     (State.FOLLOWING_GAZE, State.RETURN_TO_NEUTRAL, "the_behaviour_lets_go"),
     (State.FOLLOWING_GAZE, State.TARGET_REACHED, "head_has_arrived"),
@@ -60,6 +62,7 @@ class Decision:
     belief: Array | None = None  # the partner's, numbered as in belief.py
     noticing: bool = False  # the partner's gaze has reached a new object, but has not yet dwelt on it
     attended: Object | None = None  # what it dwells on in this frame
+    unlisted: tuple[float, ...] | None = None  # the place of a glance that has no object
 
     def is_news_after(self, before: "Decision") -> bool:
         return (self.state, self.target, self.asked) != (before.state, before.target, before.asked)
@@ -80,6 +83,8 @@ class Attention:
         self._entered = self._moved = self._expected = 0.0
         self._target: Object | None = None
         self._asked = False
+        self._steady_look = SteadyLook()
+        self._unlisted: tuple[float, ...] | None = None
         # The last object glanced at and the ray that chose it, until the partner looks somewhere else.
         self._answered: tuple[int, Array] | None = None
         self._machine = Machine(
@@ -93,6 +98,8 @@ class Attention:
         self._now = observation
         self._audience.update(observation)
         self._review_partner()
+        if self.site.follow_unlisted:
+            self._steady_look.update(observation.t, self._audience.partner)
         self._machine.dispatch("advance")
         self._steer(0 if math.isnan(elapsed) else elapsed)
         partner, glancing = self._audience.partner, self.state in (State.FOLLOWING_GAZE, State.TARGET_REACHED)
@@ -109,6 +116,7 @@ class Attention:
             belief=partner.belief.probabilities if partner else None,
             noticing=self.state is State.MUTUAL_GAZE and self._new_object(dwell=0) is not None,
             attended=self.site.objects[held] if held is not None and held >= 0 else None,
+            unlisted=self._unlisted if glancing else None,
         )
 
     def a_behaviour_asks(self) -> bool:
@@ -122,6 +130,9 @@ class Attention:
 
     def gaze_dwells_on_a_new_object(self) -> bool:
         return self._new_object(self._timing.dwell) is not None
+
+    def gaze_rests_on_an_unlisted_place(self) -> bool:
+        return self._steady_look.is_waiting(self._now.t, self._audience.partner)
 
     def partner_is_gone(self) -> bool:
         return self._audience.partner is None
@@ -154,11 +165,10 @@ class Attention:
 
     def on_enter_FOLLOWING_GAZE(self) -> None:
         self._target, self._asked = self._requested(), self.a_behaviour_asks()
-        if self._target is None:
-            chosen = self._new_object(self._timing.dwell)
-            assert chosen is not None
+        if self._target is None and (chosen := self._new_object(self._timing.dwell)) is not None:
             self._target, self._answered = self.site.objects[chosen], (chosen, self._partner.gaze.ray)
-        self._move(self._now.joints.aim(np.array(self._target.position)))
+        self._unlisted = None if self._target else self._steady_look.answer(self._partner, self.site)
+        self._move(self._now.joints.aim(np.array(self._target.position if self._target else self._unlisted)))
 
     def on_enter_RETURN_TO_NEUTRAL(self) -> None:
         partner = self._audience.partner

@@ -55,7 +55,7 @@ class Pepper:
         self.hold()
         if self.may_act:
             angles, stiffness = call("ALMotion", "getAngles", HEAD, True), call("ALMotion", "getStiffnesses", HEAD)
-            undo.callback(self._try, self._return_head, list(within_limits(*angles)), stiffness)
+            undo.callback(self._try, self._return_head, list(within_limits(*angles)), min(stiffness))
             call("ALMotion", "setStiffnesses", "Head", 1.0)
         elif self._wake and self._life_state != "safeguard":
             log.info("Waking Pepper, which takes about 15 s")
@@ -64,14 +64,14 @@ class Pepper:
             self.hold()
         afterwards("ALLeds", "reset", "FaceLeds")
 
-    def _return_head(self, angles: list[float], stiffness: list[float]) -> None:
+    def _return_head(self, angles: list[float], stiffness: float) -> None:
         if self.may_act:
             try:
                 self._link.call(
                     "ALMotion", "angleInterpolationWithSpeed", HEAD, angles, RETURN_SPEED, timeout=RETURN_TIMEOUT
                 )
             finally:
-                self._link.call("ALMotion", "setStiffnesses", HEAD, stiffness)
+                self._link.call("ALMotion", "setStiffnesses", "Head", stiffness)
 
     @staticmethod
     def _try(action: Any, *arguments: Any, **options: Any) -> None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import os
 import re
 import threading
 from pathlib import Path
@@ -14,22 +13,13 @@ import yaml
 from pepper_app.application import Application
 from pepper_app.body import Joints
 from pepper_app.errors import UserError
+from pepper_app.files import write_whole
 from pepper_app.geometry import Array, length, rotation
 from pepper_app.site import EXAMPLES, Site, load_site
 
 CENTRE_ABOVE_BASE = 0.05
 FLATTEST = math.radians(8)  # a flatter ray says little about distance
 LEAST_BASELINE, MOST_MISMATCH = 0.2, 0.12
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """A power cut leaves the old file or the new one."""
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def tapped_point(site: Site, joints: Joints, pixel: Array, height: float, in_line_with: str | None = None) -> Array:

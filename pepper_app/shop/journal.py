@@ -19,14 +19,17 @@ SCHEMA = f"""
     CREATE TABLE looks (id INTEGER PRIMARY KEY, visit INT, at TEXT, object TEXT, dwell REAL);
     CREATE TABLE taps (id INTEGER PRIMARY KEY, at TEXT, tile TEXT, object TEXT);
     CREATE TABLE faults (id INTEGER PRIMARY KEY, at TEXT, cause TEXT);
+    CREATE TABLE unlisted (id INTEGER PRIMARY KEY, at TEXT, x REAL, y REAL, z REAL);
     CREATE TABLE places (object TEXT PRIMARY KEY, x REAL, y REAL, z REAL);
     PRAGMA application_id = {APPLICATION_ID};
     PRAGMA user_version = {VERSION};
     COMMIT;
 """
 # The oldest rows go first. At 1,000 visits a day this is over two years, in about 100 MB.
-MOST_ROWS = {"visits": 800_000, "looks": 1_600_000, "taps": 400_000, "faults": 10_000}
+MOST_ROWS = {"visits": 800_000, "looks": 1_600_000, "taps": 400_000, "unlisted": 200_000, "faults": 10_000}
 MOST_WAITING = 10_000
+
+Statement = tuple[str, tuple[str | float | None, ...]]
 
 
 @dataclass
@@ -64,7 +67,7 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._waiting: deque[Visit | Site | tuple[str, tuple[str | None, ...]]] = deque()
+        self._waiting: deque[Visit | Site | Statement] = deque()
 
     def add_visit(self, visit: Visit) -> None:
         self._add(visit)
@@ -75,10 +78,13 @@ class Journal:
     def add_tap(self, at: datetime, tile: str | None, product: str | None) -> None:
         self._add(("INSERT INTO taps (at, tile, object) VALUES (?, ?, ?)", (_text(at), tile, product)))
 
+    def add_unlisted(self, at: datetime, place: tuple[float, ...]) -> None:
+        self._add(("INSERT INTO unlisted (at, x, y, z) VALUES (?, ?, ?, ?)", (_text(at), *place)))
+
     def add_fault(self, at: datetime, cause: str) -> None:
         self._add(("INSERT INTO faults (at, cause) VALUES (?, ?)", (_text(at), cause[:300])))
 
-    def _add(self, entry: Visit | Site | tuple[str, tuple[str | None, ...]]) -> None:
+    def _add(self, entry: Visit | Site | Statement) -> None:
         if len(self._waiting) < MOST_WAITING:
             self._waiting.append(entry)
 

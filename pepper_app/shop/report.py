@@ -15,6 +15,7 @@ from pepper_app.spreadsheet import as_text, to_csv
 
 STAGES = ("passed", "eye_contact", "looked", "tapped")
 PERIOD = "WHERE at >= :since AND at < :until"
+UNLISTED_CELL, MOST_UNLISTED = 0.3, 10  # metres; and places for each journal
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Report:
     hours: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # by "YYYY-MM-DD HH"
     products: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     plans: list[dict[str, Any]] = field(default_factory=list)
+    unlisted: list[dict[str, Any]] = field(default_factory=list)
     faults: Counter[str] = field(default_factory=Counter)
 
     def add(self, path: Path, since: str = "0", until: str = "9") -> None:
@@ -57,6 +59,12 @@ class Report:
             # Products on shelves above one another are drawn side by side.
             stacked = sum(abs(place["x"] - x) + abs(place["y"] - y) < 0.05 for place in places)
             places.append({"name": name, "x": x, "y": y, "stacked": stacked, "looks": looks.get(name, 0)})
+        cells = ", ".join(f"round({axis} / {UNLISTED_CELL})" for axis in "xyz")
+        query = f"SELECT avg(x), avg(y), avg(z), count(*) FROM unlisted {PERIOD} GROUP BY {cells} ORDER BY 4 DESC"
+        self.unlisted += [
+            {"journal": str(path), "position": [round(value, 2) for value in position], "looks": count}
+            for *position, count in database.execute(f"{query} LIMIT {MOST_UNLISTED}", period)
+        ]
         if places:
             self.plans.append({"journal": str(path), "places": places})
 
@@ -73,6 +81,7 @@ class Report:
                 {"name": name, "looks": counts["looks"], "dwell_s": round(counts["dwell_s"], 1), "taps": counts["taps"]}
                 for name, counts in sorted(self.products.items(), key=lambda item: (-item[1]["looks"], item[0]))
             ],
+            "unlisted": self.unlisted,
             "faults": dict(self.faults.most_common()),
         }
 

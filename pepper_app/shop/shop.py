@@ -127,7 +127,7 @@ class Shop:
 
     def _tell_naoqi(self, event: Event) -> None:
         self._performer.raise_event("PepperApp/State", event["state"])
-        if event["state"] == "target_reached" and not event.get("asked"):
+        if event["state"] == "target_reached" and event["object"] and not event.get("asked"):
             self._performer.raise_event("PepperApp/Target", event["object"])
 
     def _poll_events(self) -> None:

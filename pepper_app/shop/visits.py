@@ -33,6 +33,8 @@ class Visits:
             if decision.target and not decision.asked and before.state is State.MUTUAL_GAZE:
                 visit.looks.append((decision.target.name, FIRST_DWELL))
                 self.counts["looks"] += 1
+            elif decision.unlisted and before.state is State.MUTUAL_GAZE:
+                self._journal.add_unlisted(self._now(), decision.unlisted)
             elif decision.attended and visit.looks and visit.looks[-1][0] == decision.attended.name:
                 visit.looks[-1] = (decision.attended.name, visit.looks[-1][1] + min(t - then, LONGEST_FRAME))
         self._before = t, decision

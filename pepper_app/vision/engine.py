@@ -18,7 +18,7 @@ def _unloadable(path: Path) -> UserError:
 
 
 class OnnxNetwork:
-    """One input, on one thread. Several threads may call it at once."""
+    """It runs on one thread. Several threads may call it at once."""
 
     RUNTIME, SUFFIX = "onnxruntime", ".onnx"
 
@@ -32,14 +32,14 @@ class OnnxNetwork:
             self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no base class
             raise _unloadable(path) from error
-        self._input = self._session.get_inputs()[0].name
+        self._inputs = [entry.name for entry in self._session.get_inputs()]
 
-    def __call__(self, batch: Array) -> list[Array]:
-        return self._session.run(None, {self._input: batch})
+    def __call__(self, *batches: Array) -> list[Array]:
+        return self._session.run(None, dict(zip(self._inputs, batches, strict=True)))
 
 
 class NcnnNetwork:
-    """The same, for a graph that pnnx converted."""
+    """The same, for a graph with one input that pnnx converted."""
 
     RUNTIME, SUFFIX = "ncnn", ".param"
 

@@ -12,9 +12,9 @@ from pepper_app.vision.face import Face
 from pepper_app.vision.gaze import GazeReader
 from pepper_app.vision.imported import ImportedOpinion
 from pepper_app.vision.irises import IrisOpinion
-from pepper_app.vision.reading import Reading
 from pepper_app.vision.manifest import GazeModel
 from pepper_app.vision.mesh import FaceMesh
+from pepper_app.vision.reading import Reading
 from pepper_app.vision.region import Region
 
 log = logging.getLogger(__name__)

@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from pepper_app.errors import UserError
 
+LOOPBACK = "127.0.0.1"
 LARGEST_REQUEST = 10_000_000
 POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
@@ -28,6 +29,13 @@ def new_app() -> Flask:
     app.register_error_handler(UserError, lambda error: ({"error": str(error)}, 400))
     app.register_error_handler(OSError, lambda error: ({"error": f"{error}. Check the robot's free space."}, 507))
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
+    return app
+
+
+def local_app() -> Flask:
+    """For a page with no secret. Another site cannot reach it by pointing its own name at this machine."""
+    app = new_app()
+    app.config["TRUSTED_HOSTS"] = [LOOPBACK, "localhost"]
     return app
 
 

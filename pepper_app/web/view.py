@@ -7,20 +7,29 @@ import cv2
 from flask import Blueprint, Response, abort
 
 from pepper_app.annotate import annotated
-from pepper_app.application import Step
+from pepper_app.application import Step, picture_of
 from pepper_app.attention.belief import hypotheses
 from pepper_app.geometry import point_at_height
+from pepper_app.result import Looks, by_their_rays
 from pepper_app.site import Site
+from pepper_app.vision.face import Face
 from pepper_app.vision.finder import Picture
 
 
 def live_view(
-    site: Callable[[], Site], latest: Callable[[], Step | None], more: Callable[[], dict[str, Any]]
+    site: Callable[[], Site],
+    latest: Callable[[], Step | None],
+    more: Callable[[], dict[str, Any]],
+    looks: Callable[[list[Face], Picture], Looks] = by_their_rays,
 ) -> Blueprint:
     routes = Blueprint("view", __name__)
 
     def step() -> Step:
         return latest() or abort(503, "The camera has sent no picture yet.")
+
+    def seen(now: Step) -> tuple[Picture, Looks]:
+        picture = picture_of(now.frame, site())
+        return picture, looks(now.faces, picture)
 
     @routes.get("/site")
     def resolved_site() -> dict[str, Any]:
@@ -32,12 +41,11 @@ def live_view(
 
     @routes.get("/live")
     def live() -> dict[str, Any]:
-        return describe(step(), site()) | more()
+        return describe(now := step(), site()) | {"looking": [where.looking for _, where in seen(now)[1]]} | more()
 
     @routes.get("/view.jpg")
     def picture() -> Response:
-        now = step()
-        image = annotated(Picture(cv2.resize(now.frame.bgr(), (640, 480)), site().camera), now.faces)
+        image = cv2.resize(annotated(*seen(step())), (640, 480))
         return Response(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes(), mimetype="image/jpeg")
 
     return routes

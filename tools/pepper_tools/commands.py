@@ -22,14 +22,15 @@ def _add_simulation(commands: Any) -> None:
     person.add_argument("--video", type=Path, metavar="FILE", help="put a video in front of the robot")
     demo.add_argument("--port", type=number(int, 0, 65535), default=0, help="the page's port (default: any free one)")
     demo.add_argument("--no-browser", action="store_true", help="print the page's address without opening it")
-    _add_scene(demo)
+    demo.add_argument("--scene", action="store_true", help="show heatmaps of where looks end; downloads DINOv2 once")
+    _add_room(demo)
 
     sim = add_command(
         commands, "sim", "pepper_tools.sim.host:host", "The simulated Pepper alone", json=False, models=False
     )
     sim.add_argument("--listen", default="tcp://127.0.0.1:9559", metavar="URL", help="default: %(default)s")
     sim.add_argument("--naoqi", choices=["2.5", "2.9"], default="2.5", help="which services it has (2.5)")
-    _add_scene(sim)
+    _add_room(sim)
 
     trials = add_command(
         commands, "trials", "pepper_tools.sim.score:trials", "Closed-loop joint attention in simulation"
@@ -41,6 +42,12 @@ def _add_simulation(commands: Any) -> None:
     error = "give each person a fixed gaze error with these standard deviations, in degrees"
     trials.add_argument("--person-error", type=numbers(2, 0, 30), default=[0, 0], metavar="YAW,PITCH", help=error)
     _add_seed(trials)
+
+    soak = add_command(commands, "soak", "pepper_tools.soak.main:soak", "A simulated day in a store, with every fault")
+    soak.add_argument("--hours", type=number(float, 0.01, 1000), default=12, help="default: %(default)s")
+    soak.add_argument("--fps", type=number(int, 3, 30), default=3, help="frames a second (%(default)s)")
+    soak.add_argument("--site", default="store", metavar="FILE", help="whose objects are on display (%(default)s)")
+    _add_seed(soak)
 
     bench = add_command(commands, "bench", "pepper_tools.bench.main:bench", "Measure speed and memory")
     bench.add_argument(
@@ -54,15 +61,34 @@ def _add_simulation(commands: Any) -> None:
 
 
 def _add_study(commands: Any) -> None:
+    summary = "Record people who look where they are asked to"
+    collect = add_command(commands, "collect", "pepper_tools.collect.main:collect", summary, json=False, models=False)
+    collect.add_argument("dataset", type=Path, metavar="DATASET", help="the folder to make, or to carry on in")
+    collect.add_argument("--robot", metavar="URL", help="as for `run`")
+    collect.add_argument("--protocol", choices=["table", "screen"], default="table", help="default: %(default)s")
+    collect.add_argument("--site", metavar="FILE", help="the objects and the mark of the table protocol")
+    collect.add_argument("--lab", type=Path, metavar="FILE", help="screen, spots and second camera (the study's)")
+    collect.add_argument("--rounds", type=number(int, 1, 50), metavar="N", help="looks at each target (3; screen: 1)")
+    collect.add_argument("--consent", type=Path, metavar="FILE", help="your own text for participants to agree to")
+    collect.add_argument("--port", type=number(int, 0, 65535), default=0, help="the page's port (any free one)")
+    collect.add_argument("--erase", metavar="CODE", help="remove this participant from the dataset, and stop")
+
     evaluate = add_command(
         commands, "evaluate", "pepper_tools.evaluate.main:evaluate", "Score the models on labelled people"
     )
     evaluate.add_argument("dataset", metavar="DATASET", help="a dataset's folder, or `rendered` for held-out renders")
     compare = "another set of models, or `shipped`; may repeat"
     evaluate.add_argument("--compare", action="append", default=[], metavar="DIR", help=compare)
-    evaluate.add_argument("--half", choices=["first", "second"], help="only every other person, by sorted name")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="for the page and the JSON (here)")
     _add_objects(evaluate)
+
+    summary = "Score `analyze --scene` on labelled targets"
+    scene = add_command(commands, "evaluate-scene", "pepper_tools.scene.evaluate:evaluate_scene", summary)
+    scene.add_argument("dataset", type=Path, metavar="DATASET", help="ours, GazeFollow or VideoAttentionTarget")
+    scene.add_argument("--compare", action="append", type=Path, default=[], metavar="DIR", help="another decoder")
+    scene.add_argument("--camera", metavar="NAME", help="only this camera's frames")
+    for parser in (evaluate, scene):
+        parser.add_argument("--half", choices=["first", "second"], help="only every other person, by sorted name")
 
 
 def _add_training(commands: Any) -> None:
@@ -93,11 +119,25 @@ def _add_training(commands: Any) -> None:
     train = add_command(
         commands, "train", "pepper_tools.train.main:train", "Render people and train the models", models=False
     )
-    train.add_argument("--out", type=Path, default=Path("runs/models"), metavar="DIR", help="default: %(default)s")
-    train.add_argument("--work", type=Path, default=Path("runs/work"), metavar="DIR", help="renders and checkpoints")
     train.add_argument("--renders", type=number(int, 16), default=80_000, metavar="N", help="default: %(default)s")
     train.add_argument("--steps", type=number(int, 1), default=12_000, metavar="N", help="default: %(default)s")
-    _add_seed(train)
+    train.add_argument("--scene", action="store_true", help="then train the scene decoder too, as `train-scene` does")
+
+    summary = "Train the decoder behind `analyze --scene`"
+    scene = add_command(commands, "train-scene", "pepper_tools.scene.train:train_scene", summary, models=False)
+    sets = "GazeFollow, then VideoAttentionTarget (default: rendered rooms)"
+    scene.add_argument("datasets", nargs="*", type=Path, metavar="DATASET", help=sets)
+    scene.add_argument("--rooms", type=number(int, 4), metavar="N", help="default: %(default)s")
+    scene.add_argument("--epochs", type=number(int, 1), metavar="N", help="for each set (%(default)s)")
+    scene.add_argument("--pixels", type=number(int, 56, 896), metavar="N", help="the encoder's side (%(default)s)")
+    scene.add_argument("--width", type=number(int, 8, 1024), metavar="N", help="the decoder's channels (%(default)s)")
+    parts = ["cone", "scene", "fusion"]
+    scene.add_argument("--without", action="append", choices=parts, help="without the cone it is the published design")
+    for parser in (train, scene):
+        parser.set_defaults(datasets=[], rooms=1200, epochs=15, pixels=280, width=64, without=[])
+        parser.add_argument("--out", type=Path, default=Path("runs/models"), metavar="DIR", help="default: %(default)s")
+        parser.add_argument("--work", type=Path, default=Path("runs/work"), metavar="DIR", help="for what can resume")
+        _add_seed(parser)
 
 
 def _add_out(parser: Parser) -> None:
@@ -109,7 +149,7 @@ def _add_objects(parser: Parser) -> None:
     parser.add_argument("--objects", type=lambda text: text.split(","), default=[], metavar="A,B,...", help=among)
 
 
-def _add_scene(parser: Parser) -> None:
+def _add_room(parser: Parser) -> None:
     parser.add_argument(
         "--site", default="table", metavar="FILE", help="a site file, or table (default), study or store"
     )

@@ -91,6 +91,16 @@ def people(samples: list[Sample]) -> list[str]:
     return sorted({sample.subject for sample in samples})
 
 
+def half(samples: list[Sample], which: str | None) -> list[Sample]:
+    """Every other person: the "first" half or the "second". With neither, everyone."""
+    chosen = set(people(samples)[which == "second" :: 2 if which else 1])
+    return [sample for sample in samples if sample.subject in chosen]
+
+
+def person(row: Row) -> str | None:
+    return _label(row, "subject")
+
+
 def read_cameras(path: Path) -> dict[str, Camera]:
     """By name, in lower case."""
     cameras = {}
@@ -119,7 +129,7 @@ def _sample(source: str, row: Row, folder: Path, cameras: dict[str, Camera]) -> 
     return Sample(
         source,
         image,
-        _label(row, "subject") or row["image"],
+        person(row) or row["image"],
         cameras.get(name.lower()) or Camera(name or "all"),
         face,
         target,

@@ -1,11 +1,13 @@
 // The live view that the demo and the staff page share: picture, state, timings, plan and beliefs.
 import { Plan } from "./plan.js";
 
+const UNLISTED = "a place that is not listed";
+const ANSWERS = { robot: "eye contact", in_frame: "in the frame", out_of_frame: "out of the frame" };
 const CAPTIONS = {
   idle: () => "Waiting for someone to make eye contact.",
   mutual_gaze: () => "Watching where its partner looks.",
-  following_gaze: (target) => `Turning to: ${target}`,
-  target_reached: (target) => `Looking at: ${target}`,
+  following_gaze: (target) => `Turning to: ${target ?? UNLISTED}`,
+  target_reached: (target) => `Looking at: ${target ?? UNLISTED}`,
   return_to_neutral: () => "Turning back.",
 };
 
@@ -58,6 +60,7 @@ export class LiveView {
       this.averages[id] = 0.95 * (this.averages[id] ?? milliseconds) + 0.05 * milliseconds;
       byId(id).textContent = `${this.averages[id].toFixed(1)} ms a frame`;
     }
+    byId("looking").textContent = live.looking.map((answer) => ANSWERS[answer]).join(", ") || "–";
     byId("head").textContent = live.head.map((angle) => `${Math.round((angle * 180) / Math.PI)}°`).join(", ");
     byId("clock").textContent = `${live.t.toFixed(1)} s`;
     this.plan.show(live);

@@ -1,6 +1,5 @@
 """Stands a webcam's or a video's picture in the simulated room, so that a real person faces the simulated robot."""
 
-import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,12 +7,12 @@ import cv2
 import numpy as np
 
 from pepper_app.body import Joints
-from pepper_app.errors import UserError
 from pepper_app.geometry import Array, Intrinsics, Transform, axes_along, length
 from pepper_app.media import Video
 from pepper_app.site import Site
 from pepper_app.vision.finder import FaceFinder, Picture
 from pepper_tools.sim.scene import CAMERA, HEIGHT, WIDTH
+from pepper_tools.webcam import webcam
 
 Pictures = Callable[[float], Array]  # the picture at a time
 SEARCH_EVERY = 0.5
@@ -36,19 +35,9 @@ def looped(path: Path) -> Pictures:
     return picture
 
 
-def webcam(index: int) -> Pictures:
-    capture = cv2.VideoCapture(index)
-    works, image = capture.read()
-    if not works:
-        raise UserError(f"Camera {index} gives no picture. Try another number, or close the program that is using it.")
-
-    def keep_newest() -> None:
-        nonlocal image
-        while (latest := capture.read())[0]:
-            image = latest[1]
-
-    threading.Thread(target=keep_newest, daemon=True).start()
-    return lambda t: image
+def live(index: int) -> Pictures:
+    newest = webcam(index)
+    return lambda t: newest()
 
 
 class Footage:

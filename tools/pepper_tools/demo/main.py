@@ -9,9 +9,11 @@ from contextlib import ExitStack, closing
 import numpy as np
 
 from pepper_app.options import print_event, print_json, stop_on_signals
+from pepper_app.scene.reader import SceneReader
 from pepper_app.site import load_site
 from pepper_app.vision.finder import FaceFinder
-from pepper_tools.demo.footage import Footage, looped, webcam
+from pepper_tools.demo.footage import Footage, live, looped
+from pepper_tools.demo.heatmaps import Heatmaps
 from pepper_tools.demo.server import DemoPage
 from pepper_tools.sim.director import Director
 from pepper_tools.sim.rig import Rig
@@ -23,16 +25,17 @@ FPS = 15
 
 def demo(options: Namespace) -> None:
     site, finder, rng = load_site(options.site), FaceFinder(options.models), np.random.default_rng(options.seed)
-    pictures = (
-        looped(options.video) if options.video else webcam(options.camera) if options.camera is not None else None
-    )
+    pictures = looped(options.video) if options.video else live(options.camera) if options.camera is not None else None
+    heatmaps = Heatmaps(SceneReader(options.models)) if options.scene else None
     stop = stop_on_signals()
     with ExitStack() as stack:
         rig = stack.enter_context(Rig(site, finder, rng, FPS, print_json if options.json else print_event))
         director = None if pictures else Director(rig.world, site, rng)
         if pictures:
             rig.world.scene.backdrop = Footage(pictures, rig.clock, site, finder)
-        page = None if options.headless else stack.enter_context(closing(DemoPage(site, director, options.port)))
+        page = (
+            None if options.headless else stack.enter_context(closing(DemoPage(site, director, options.port, heatmaps)))
+        )
         if page:
             log.info("The demo is at %s (Ctrl-C stops it)", page.url)
             if not options.no_browser and sys.stderr.isatty():

@@ -5,21 +5,24 @@ from pathlib import Path
 from flask import Response, abort, render_template, send_file
 
 from pepper_app.application import Step
+from pepper_app.result import by_their_rays
 from pepper_app.site import Site
-from pepper_app.web.server import Server, new_app
+from pepper_app.web.server import LOOPBACK, Server, local_app
 from pepper_app.web.view import live_view
+from pepper_tools.demo.heatmaps import Heatmaps
 from pepper_tools.sim.director import Director
-
-HOST = "127.0.0.1"
 
 
 class DemoPage(Server):
-    def __init__(self, site: Site, director: Director | None, port: int) -> None:
+    def __init__(self, site: Site, director: Director | None, port: int, heatmaps: Heatmaps | None) -> None:
         self._latest: Step | None = None
-        app = new_app()
-        # Another site cannot read the camera by pointing its own name at this machine.
-        app.config["TRUSTED_HOSTS"] = [HOST, "localhost"]
-        view = live_view(lambda: site, lambda: self._latest, lambda: {"asked": director and director.looking_at})
+        app = local_app()
+        view = live_view(
+            lambda: site,
+            lambda: self._latest,
+            lambda: {"asked": director and director.looking_at},
+            heatmaps or by_their_rays,
+        )
         app.register_blueprint(view, url_prefix="/api")
 
         @app.get("/")
@@ -42,7 +45,7 @@ class DemoPage(Server):
             director.request(index)
             return "", 204
 
-        super().__init__(app, HOST, port)
+        super().__init__(app, LOOPBACK, port)
 
     def show(self, step: Step) -> None:
         if step.frame.yuv is not None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pepper_app.errors import UserError
+from pepper_app.files import cache_folder
 
 CHECKOUT = Path(__file__).parents[3]
 
@@ -34,7 +34,7 @@ def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | Non
 
 def cached(name: str, recipe: object, make: Callable[[Path], object]) -> Path:
     """A folder that `make` fills once for each recipe. A build that is cut short leaves nothing behind."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pepper-app"
+    cache = cache_folder()
     folder = cache / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]}"
     if not folder.exists():
         print(f"Preparing {name}, once, in {cache}", file=sys.stderr)

@@ -21,5 +21,7 @@ def to_ncnn(pnnx: Path, graph: Path, stem: Path) -> list[Path]:
     # What pnnx cannot convert keeps a name like torch.sort, and ncnn then refuses the file.
     layers = [line.split()[0] for line in files[0].read_text().splitlines()[2:]]
     if foreign := [layer for layer in layers if not layer.isalnum()]:
-        raise UserError(f"The robot's engine, ncnn, cannot load {graph.name}: it has no {foreign[0]}. Change that layer.")
+        raise UserError(
+            f"The robot's engine, ncnn, cannot load {graph.name}: it has no {foreign[0]}. Change that layer."
+        )
     return files

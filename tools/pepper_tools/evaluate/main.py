@@ -8,7 +8,7 @@ import pandas as pd
 from pepper_app.errors import UserError
 from pepper_app.options import print_json
 from pepper_app.vision.finder import FaceFinder
-from pepper_tools.dataset import load_dataset, people
+from pepper_tools.dataset import half, load_dataset
 from pepper_tools.evaluate.frames import Layout, score_frames
 from pepper_tools.evaluate.page import page
 from pepper_tools.evaluate.significance import tests
@@ -31,10 +31,7 @@ def evaluate(options: Namespace) -> None:
         return
 
     samples = load_dataset(Path(options.dataset))
-    layout = Layout(samples, options.objects)
-    if options.half:
-        chosen = set(people(samples)[options.half == "second" :: 2])
-        samples = [sample for sample in samples if sample.subject in chosen]
+    layout, samples = Layout(samples, options.objects), half(samples, options.half)
     if not any(sample.attentive for sample in samples):
         raise UserError(f"No frame of {options.dataset} is left to score. Check --half, and the column 'attentive'.")
     scored = [score_frames(samples, layout, finder, name) for name, finder in finders.items()]

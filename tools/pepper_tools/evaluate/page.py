@@ -25,8 +25,12 @@ def page(report: dict[str, Any], frames: pd.DataFrame) -> str:
         }
         cameras[camera] = {
             "summary": table_cells(figures, COLUMNS),
-            "plots": [plot for plot in (_people(figures), _angles(figures, rows), _spread(figures), _roc(rows)) if plot],
-            "breakdowns": {name: table_cells(dict(sorted(table.items())), COLUMNS) for name, table in tables.items() if table},
+            "plots": [
+                plot for plot in (_people(figures), _angles(figures, rows), _spread(figures), _roc(rows)) if plot
+            ],
+            "breakdowns": {
+                name: table_cells(dict(sorted(table.items())), COLUMNS) for name, table in tables.items() if table
+            },
         }
     template = Path(__file__).with_name("page.html").read_text("utf-8")
     return jinja2.Environment(autoescape=True).from_string(template).render(report, cameras=cameras)
@@ -71,7 +75,9 @@ def _spread(figures: Figures) -> str | None:
         for axes, (model, about) in zip(panels, figures.items(), strict=True):
             for index, ellipse in enumerate(about["ellipses"].values()):
                 colour, size = f"C{index % 10}", np.multiply(ellipse["radii_cm"], 2)
-                axes.add_patch(Ellipse(ellipse["mean_cm"], *size, angle=ellipse["turn_degrees"], color=colour, alpha=0.15))
+                axes.add_patch(
+                    Ellipse(ellipse["mean_cm"], *size, angle=ellipse["turn_degrees"], color=colour, alpha=0.15)
+                )
                 axes.plot(*np.transpose([ellipse["target_cm"], ellipse["mean_cm"]]), colour, marker="o", markevery=[0])
             axes.set(title=f"{model}: targets, and the mean and spread of looks", xlabel="cm", ylabel="cm", aspect=1)
             axes.yaxis.set_inverted(True)

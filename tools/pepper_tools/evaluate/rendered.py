@@ -27,9 +27,7 @@ def score_rendered(models: Path | None) -> dict[str, dict[str, float]]:
         for names, error, sigma in batch:
             for name in names:
                 groups[name].append((error, sigma))
-    return {
-        name: _measures(*np.transpose(scores, (1, 0, 2))) for name, scores in sorted(groups.items())
-    }
+    return {name: _measures(*np.transpose(scores, (1, 0, 2))) for name, scores in sorted(groups.items())}
 
 
 def _measures(errors: Array, sigmas: Array) -> dict[str, float]:
@@ -50,7 +48,9 @@ def _score_batch(models: Path | None, number: int) -> list[tuple[list[str], Arra
         for render in np.array([photograph(person, rng) for _ in range(LOOKS)], RENDER):
             span_px = Intrinsics.pepper().fx * render["span"] / render["distance"]
             image, camera, view = photographed(render, min(span_px, SPAN_PX), rng)
-            face = finder.face(0, Picture(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR), camera), finder.reader.settle(image, camera, view))
+            face = finder.face(
+                0, Picture(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR), camera), finder.reader.settle(image, camera, view)
+            )
             scores.append((_groups(person, render), gaze_error(face.gaze, render["gaze"]), face.gaze_sigma))
     return scores
 

@@ -57,6 +57,8 @@ def _factorial(frames: pd.DataFrame) -> list[Test]:
         return []
     table = anova_lm(ols(f"error ~ {' * '.join(factors)}", means).fit(), typ=2)
     return [
-        _test(f"{len(factors)}-way ANOVA", term.replace(":", " x "), row.F, [row.df, table.df["Residual"]], row["PR(>F)"])
+        _test(
+            f"{len(factors)}-way ANOVA", term.replace(":", " x "), row.F, [row.df, table.df["Residual"]], row["PR(>F)"]
+        )
         for term, row in table.drop("Residual").iterrows()
     ]

@@ -85,7 +85,10 @@ class OurLearner:
         labelled = [photograph for photograph in photographs if photograph.iris_terms is not None]
         if not labelled:
             return None
-        real = np.array([one.iris_terms for one in labelled]), yaw_pitch(np.array([one.render["gaze"] for one in labelled]))
+        real = (
+            np.array([one.iris_terms for one in labelled]),
+            yaw_pitch(np.array([one.render["gaze"] for one in labelled])),
+        )
         rendered = rendered_terms(self._shards[:2], self._start.path, 0)
         importance = np.concatenate([np.full(len(terms), 1 / len(terms)) for terms, _ in (real, rendered)])
         terms, angles = map(np.concatenate, zip(real, rendered, strict=True))

@@ -55,4 +55,6 @@ def course(recipe: str, learner: Learner, photographs: list[Any], steps: int | N
         for stage in network.stages:
             hooks.enter_context(stage.register_forward_hook(lambda _, __, out: nn.functional.dropout(out, DROPOUT)))
         optimiser = torch.optim.Adam(trained.parameters(), STUDY_RATE)
-        yield Course(total, batches, partial(learner.cost, power=2), [optimiser], lambda step: (1 - step / total) ** 0.9)
+        yield Course(
+            total, batches, partial(learner.cost, power=2), [optimiser], lambda step: (1 - step / total) ** 0.9
+        )

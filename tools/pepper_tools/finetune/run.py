@@ -61,7 +61,9 @@ def fine_tune(options: Namespace, split: Split, layout: Layout, finder: FaceFind
     start, work = finder.model, options.out / "work"
     learner = learner_for(start)
     real = photographs(learner, finder, split.training)
-    log.info("Training on %d faces in %d frames of %d people", len(real), len(split.training), len(people(split.training)))
+    log.info(
+        "Training on %d faces in %d frames of %d people", len(real), len(split.training), len(people(split.training))
+    )
     work.mkdir(parents=True, exist_ok=True)
     with rank_zero_first():
         learner.render(work, options.renders or learner.RENDERS)

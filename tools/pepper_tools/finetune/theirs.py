@@ -41,7 +41,9 @@ class ImportedLearner:
 
         def crops(seed: int) -> list[Crop]:
             picture, gaze = sitter(np.random.default_rng(seed))
-            return [Crop.of(*self._crop(picture.image, picture.camera, face), gaze) for face in finder.readings(picture)[:1]]
+            return [
+                Crop.of(*self._crop(picture.image, picture.camera, face), gaze) for face in finder.readings(picture)[:1]
+            ]
 
         self._rendered = [crop for found in on_threads(crops, range(count), "rendering") for crop in found]
 

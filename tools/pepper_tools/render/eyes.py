@@ -127,7 +127,10 @@ class Eyes:
 
     def lashes(self, skin: Array, upper: float) -> Mesh:
         strips = []
-        rows = ((self.bank.upper_lids, upper - self.lash_droop, self.lash_curl, 1), (self.bank.lower_lids, -0.7, -0.3, 0.42))
+        rows = (
+            (self.bank.upper_lids, upper - self.lash_droop, self.lash_curl, 1),
+            (self.bank.lower_lids, -0.7, -0.3, 0.42),
+        )
         for lids, rise, curl, size in rows:
             for lid, centre in zip(lids, self.centres, strict=True):
                 root = along(skin[lid], self.lash_roots)

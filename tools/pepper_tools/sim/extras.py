@@ -4,6 +4,8 @@ import threading
 from itertools import count
 from typing import Any
 
+import numpy as np
+
 from pepper_tools.sim.service import Service
 from pepper_tools.sim.world import World
 
@@ -22,13 +24,18 @@ class ALMemory(Service):
             self.insertData(SENSOR.format(f"{joint}/Temperature", "Status"), 0)
 
     def insertData(self, key: str, value: Any) -> None:
-        self._data[key] = value, next(self._changes)
+        stored = float(np.float32(value)) if isinstance(value, float) else value
+        self._data[key] = stored, next(self._changes)
 
     def raiseEvent(self, key: str, value: Any) -> None:
         self.insertData(key, value)
 
     def getData(self, key: str) -> Any:
         return self.getTimestamp(key)[0]
+
+    def subscriber(self, key: str) -> None:
+        """As NAOqi 2.5 answers Python 3's qi."""
+        raise RuntimeError("Invalid signature")
 
     def getTimestamp(self, key: str) -> list[Any]:
         if key not in self._data:

@@ -31,19 +31,23 @@ class Backdrop(Protocol):
 
 
 class Scene:
-    def __init__(self, site: Site, rng: np.random.Generator) -> None:
+    def __init__(self, site: Site, rng: np.random.Generator, room: Mesh | None = None) -> None:
         self.visitors: list[Visitor] = []
         self.backdrop: Backdrop | None = None
-        self._rng, self._room = rng, furniture.room(site, rng)
+        self._rng, self._room = rng, room or furniture.room(site, rng)
+        self.relight()
+        self._softness = rng.uniform(0.4, 0.7)
+        self._noise = rng.normal(0, rng.uniform(1, 3), (HEIGHT + 64, WIDTH + 64, 3)).round().astype(np.int8)
+        self._still: tuple[Array, Array, Array] | None = None
+
+    def relight(self) -> None:
+        rng = self._rng
         lighting = Lighting.random(rng, hard=rng.random() < 0.15)
         on_a_face = np.maximum(0.1 - SKY[:, 2], 0) @ lighting.radiance(SKY) / 11 + lighting.lamp_power * max(
             -lighting.lamp[2], 0
         )
         self._exposure = float(rng.uniform(0.55, 1) / on_a_face)
         self._lighting = lighting.turned(HEAD_FROM_CAMERA.rotation)
-        self._softness = rng.uniform(0.4, 0.7)
-        self._noise = rng.normal(0, rng.uniform(1, 3), (HEIGHT + 64, WIDTH + 64, 3)).round().astype(np.int8)
-        self._still: tuple[Array, Array, Array] | None = None
 
     def photograph(self, t: float, robot_from_camera: Transform, turning: Array) -> Array:
         """BGR. `turning` is the head's speed in yaw and pitch."""
@@ -55,7 +59,7 @@ class Scene:
             self._draw_visitor(visitor, t, image, depths, camera_from_robot)
 
         smear = np.maximum(abs(turning) * EXPOSURE_TIME * CAMERA.fx, 1).round().astype(int)
-        image = cv2.GaussianBlur(cv2.blur(image, smear.tolist()), (3, 3), self._softness)
+        image = cv2.GaussianBlur(cv2.blur(image, smear.tolist()) if smear.max() > 1 else image, (3, 3), self._softness)
         top, left = self._rng.integers(64, size=2)
         return cv2.add(image, self._noise[top : top + HEIGHT, left : left + WIDTH], dtype=cv2.CV_8U)
 

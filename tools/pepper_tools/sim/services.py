@@ -1,6 +1,7 @@
 """NAOqi's services, with the names, limits and quirks of the real ones."""
 
 from dataclasses import astuple
+from types import MappingProxyType
 from typing import Any
 
 import cv2
@@ -15,11 +16,17 @@ from pepper_tools.sim.world import WHITE, World
 VERSIONS = {"2.5": "2.5.10.7", "2.9": "2.9.5.172"}
 HEAD = ["HeadYaw", "HeadPitch"]
 JOINTS = [*HEAD, "HipRoll", "HipPitch", "KneePitch"]
+SHOULDER_LIMITS = {
+    "LShoulderPitch": (-2.0857, 2.0857),
+    "RShoulderPitch": (-2.0857, 2.0857),
+    "LShoulderRoll": (0.0087, 1.562),
+    "RShoulderRoll": (-1.562, -0.0087),
+}
 
 
 class ALVideoDevice(Service):
     MOST_HANDLES = 6
-    SIZES = ((160, 120), (320, 240), (640, 480))
+    SIZES = MappingProxyType({8: (40, 30), 7: (80, 60), 0: (160, 120), 1: (320, 240), 2: (640, 480)})
     CONVERSIONS = (
         (0, cv2.COLOR_BGR2GRAY),
         (9, cv2.COLOR_BGR2YUV_YUY2),
@@ -39,7 +46,7 @@ class ALVideoDevice(Service):
         if not handle or camera != 0 or colour_space not in dict(self.CONVERSIONS):
             return ""
         # A size that the camera lacks is replaced without a word.
-        self._handles[handle] = self.SIZES[min(resolution, 2)], colour_space, min(max(fps, 1), 30)
+        self._handles[handle] = self.SIZES.get(resolution, self.SIZES[2]), colour_space, min(max(fps, 1), 30)
         return handle
 
     def unsubscribe(self, handle: str) -> bool:
@@ -72,6 +79,9 @@ class ALVideoDevice(Service):
 class ALMotion(Service):
     def setAngles(self, names: str | list[str], angles: float | list[float], fraction: float) -> None:
         if set(names) <= self._world.arms.keys():
+            for name, angle in zip(names, np.atleast_1d(angles), strict=True):
+                lowest, highest = SHOULDER_LIMITS[name]
+                self._world.arm_commands_out_of_range += not (lowest <= angle <= highest and 0 < fraction <= 1)
             if not self._world.arms_blocked:
                 self._world.arms.update(zip(names, np.atleast_1d(angles).tolist(), strict=True))
             return
@@ -94,7 +104,8 @@ class ALMotion(Service):
         return [float(angles[name]) for name in _named(names, list(angles))]
 
     def setStiffnesses(self, names: str | list[str], values: float | list[float]) -> None:
-        _named(names, HEAD)
+        if names not in ("Head", ["Head"]):  # Pepper takes whole chains only, and the simulator's arms are always stiff
+            raise RuntimeError(f"The stiffness of {names} cannot be set")
         self._world.neck.stiffness = float(np.min(values))
 
     def getStiffnesses(self, names: str | list[str]) -> list[float]:

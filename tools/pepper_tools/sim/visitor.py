@@ -53,22 +53,34 @@ class Script:
 
 
 class Visitor:
-    def __init__(self, place: Array, eye_height: float, rng: np.random.Generator, heading: float = math.pi) -> None:
-        """`heading` is the way the body faces, in the robot frame: pi is towards the robot."""
+    def __init__(
+        self,
+        place: Array,
+        eye_height: float,
+        rng: np.random.Generator,
+        heading: float = math.pi,
+        child: bool | None = None,
+    ) -> None:
+        """`heading` is the way the body faces, in the robot frame: pi is towards the robot. Age follows from height."""
         bank, lids = simulator_heads()
         traits = Traits.random(bank, rng)
-        while traits.child != (eye_height < CHILDREN_BELOW):
+        while traits.child != (eye_height < CHILDREN_BELOW if child is None else child):
             traits = Traits.random(bank, rng)
         self.person = Person(bank, lids, traits, rng)
         self.clothes = log_uniform(rng, 0.04, 0.4) * np.exp(rng.normal(0, 0.5, 3))
         self._axes = rotation("z", heading + math.pi) @ HEAD_FROM_CAMERA.rotation
-        self.blinks = True
+        self.heading, self.blinks = heading, True
         self._phases, self._blink_period = rng.uniform(0, 100, 7), rng.uniform(2.5, 6)
         self._tilt, self._smile = rng.normal(0, 0.05), rng.uniform(0, 0.5) * (not traits.mask)
         eyes = np.array([*place, eye_height])
         self._place = Script(eyes, lambda share: share)
         self._target = Script(eyes - 3 * self._axes[:, 2], lambda share: share)
         self._head = Script(np.zeros(2), lambda share: float(smoothstep(0, 1, np.array(share))))
+
+    @property
+    def eyes(self) -> Array:
+        """At rest, once any walk is over."""
+        return self._place.at(math.inf)
 
     def walk_to(self, t: float, place: Array) -> float:
         """Returns the time of arrival."""
@@ -80,7 +92,7 @@ class Visitor:
 
     def look_at(self, t: float, point: Array, head_share: float = 0.55) -> float:
         """The head takes that share of the turn, or more if the eyes cannot do the rest. Returns when the eyes land."""
-        wanted = yaw_pitch((point - self._place.at(math.inf)) @ self._axes)
+        wanted = yaw_pitch((point - self.eyes) @ self._axes)
         while head_share < 1 and strain(*yaw_pitch(direction(*wanted) @ turned(*wanted * head_share))) > MOST_STRAIN:
             head_share += 0.02
         self._target.move(t, point, SACCADE)

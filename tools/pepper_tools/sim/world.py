@@ -51,6 +51,7 @@ class World:
         self.behaviours_run: deque[str] = deque(maxlen=100)
         self.tablet_page: str | None = None
         self.arms = {"LShoulderPitch": 1.56, "LShoulderRoll": 0.14, "RShoulderPitch": 1.56, "RShoulderRoll": -0.14}
+        self.arm_commands_out_of_range = 0
         # A test injects a fault by setting one of these.
         self.base = (0.0, 0.0, 0.0)  # x, y and heading in the room: the robot has been rolled
         self.battery = 80

@@ -70,7 +70,9 @@ def write_onnx(network: nn.Module, inputs: dict[str, Array], names: list[str], p
             path,
             input_names=list(inputs),
             output_names=names,
-            dynamic_axes={name: {0: "batch"} for name in [*inputs, *names] if name not in inputs or len(inputs[name]) > 1},
+            dynamic_axes={
+                name: {0: "batch"} for name in [*inputs, *names] if name not in inputs or len(inputs[name]) > 1
+            },
             opset_version=17,
             dynamo=False,
         )

@@ -5,6 +5,7 @@ import logging
 import sys
 from argparse import Namespace
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -44,6 +45,8 @@ def train(options: Namespace) -> None:
         print_json({"models": str(options.out), "int8_drift_degrees": drift})
     else:
         print(f"Wrote {options.out}, for --models. Its int8 gaze is {drift:.2f}° from the float one.")
+    if options.scene:
+        resolve_name("pepper_tools.scene.train:train_scene")(options)
 
 
 def render(work: Path, count: int, seed: int) -> list[Path]:

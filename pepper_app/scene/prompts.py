@@ -1,0 +1,54 @@
+"""What the decoder is told of one head: where it is, and where its gaze cone falls in the picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pepper_app.geometry import Array
+from pepper_app.vision.face import Face
+from pepper_app.vision.whereabouts import MANY, Cone
+
+MAP_PX = 64
+REACH_EDGES = np.array([0.5, 0.65, 0.85, 1.1, 1.6, 2.5])  # metres; the scene says which reach meets a surface
+LAYERS = len(REACH_EDGES) + 2
+HEAD_OVER_FACE = 1.4
+
+
+@dataclass(frozen=True)
+class Head:
+    box: Array  # x, y, width and height, in pixels
+    face: Face | None = None  # None for someone who faces away
+
+    @classmethod
+    def around(cls, face: Face) -> "Head":
+        side = HEAD_OVER_FACE * face.box[2]
+        return cls(np.array([*face.centre - side * np.array([0.5, 0.6]), side, side]), face)
+
+
+def heads_of(faces: list[Face], boxes: list[Array]) -> list[Head]:
+    """Every face, and then the boxes that hold none."""
+    return [Head.around(face) for face in faces] + [Head(box) for box in boxes if face_in(box, faces) is None]
+
+
+def face_in(box: Array, faces: list[Face]) -> Face | None:
+    middle = box[:2] + box[2:] / 2
+    inside = [face for face in faces if (abs(face.centre - middle) < box[2:] / 2).all()]
+    return min(inside, key=lambda face: abs(face.centre - middle).sum(), default=None)
+
+
+def prompt(box: Array, cone: Cone | None) -> Array:
+    """Maps of the picture: the head's box, given here in fractions of it, then the cone's ends at each reach."""
+    maps = np.zeros((LAYERS, MAP_PX, MAP_PX), np.float32)
+    cells = np.arange(MAP_PX)[:, None]
+    columns, rows = (
+        (np.minimum((box[:2] + box[2:]) * MAP_PX, cells + 1) - np.maximum(box[:2] * MAP_PX, cells)).clip(0).T
+    )
+    maps[0] = np.outer(rows, columns)
+    if cone:
+        ends, reaches = cone.ends(MANY)
+        inside = ((ends >= 0) & (ends < 1)).all(1)
+        x, y = (ends[inside] * MAP_PX).astype(int).T
+        np.add.at(maps, (1 + np.searchsorted(REACH_EDGES, reaches[inside]), y, x), 1)
+        maps[1:] = [np.log1p(2 * cv2.GaussianBlur(layer, (0, 0), 1.5)) for layer in maps[1:]]
+    return maps

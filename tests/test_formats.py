@@ -1,0 +1,66 @@
+"""What users have stored must open whole in every later release. Add to tests/formats, and never edit it."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from staging import Stage
+
+from pepper_app.geometry import angle_between
+from pepper_app.recording import replay
+from pepper_app.shop.journal import Journal
+from pepper_app.shop.report import Report
+from pepper_app.site import load_site
+from pepper_app.vision.finder import FaceFinder
+from pepper_tools.collect.lab import load_lab
+from pepper_tools.collect.store import Store
+from pepper_tools.dataset import load_dataset
+
+SAMPLES = Path(__file__).with_name("formats")
+
+
+def test_a_site():
+    site = load_site(SAMPLES / "site" / "site.yaml")
+    assert [(thing.name, thing.position) for thing in site.objects] == [
+        ("mug", (0.6, 0.3, 0.8)),
+        ("Thé vert", (0.6, -0.3, 0.8)),
+    ]
+    assert (site.products["mug"].description, len(site.catalogue)) == ("Blue, large", 3)
+    assert (site.table_height, site.hours, site.timing.glance, site.camera.fx) == (0.75, (540, 1110), 1.5, 596)
+    assert (site.language, site.tablet["title"], site.follow_unlisted) == ("French", "Bonjour", True)
+    assert [step.kind for step in site.behaviours[1].steps] == ["look", "say", "if_followed"]
+
+
+def test_a_journal_is_read_and_added_to(tmp_path):
+    journal = Journal(Path(shutil.copy(SAMPLES / "journal.sqlite", tmp_path)))
+    journal.add_places(load_site("table"))
+    journal.flush()
+    (report := Report()).add(journal.path)
+    figures = report.as_json()
+    assert figures["visits"] == {"passed": 1, "eye_contact": 1, "looked": 1, "tapped": 1}
+    assert {p["name"]: (p["looks"], p["taps"]) for p in figures["products"] if p["looks"] or p["taps"]} == {
+        "bottle": (1, 0),
+        "mug": (0, 1),
+    }
+    assert (figures["unlisted"][0]["position"], figures["faults"]) == ([1, -0.7, 0.75], {"The neck is hot.": 1})
+
+
+def test_a_recording():
+    last = list(replay(SAMPLES / "recording.jsonl"))[-1]
+    assert (last["state"], last["object"]) == ("target_reached", "bottle")
+
+
+def test_a_dataset_and_its_lab():
+    (sample,) = load_dataset(SAMPLES / "dataset")
+    assert (sample.subject, sample.object, sample.distance, sample.picture().camera.fx) == ("p01", "mug", 1.5, 598)
+    assert [sample.face[2], sample.target[1], sample.plane[1]] == [1.3, 0.45, -0.97]
+    store = Store(SAMPLES / "dataset")
+    assert (store.participant("p01").eye_height, store.done("p01")) == (1.55, {"table/object-0-1"})
+    assert load_lab(SAMPLES / "lab.yaml").second_camera.size == (3840, 2160)
+
+
+def test_a_folder_of_models():
+    (face,) = FaceFinder(SAMPLES / "models").find(Stage((1.1, 0)).picture())
+    assert angle_between(face.gaze, -face.eyes_m) == pytest.approx(0.5, abs=0.01)
+    assert np.sign(face.gaze[1]) == 1

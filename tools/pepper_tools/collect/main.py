@@ -1,0 +1,63 @@
+import logging
+import time
+from argparse import Namespace
+from contextlib import ExitStack, closing
+from functools import partial
+
+from pepper_app.errors import UserError
+from pepper_app.options import stop_on_signals
+from pepper_app.robot.camera import Camera
+from pepper_app.robot.connect import connect
+from pepper_app.robot.link import RobotError
+from pepper_app.robot.pepper import Pepper
+from pepper_app.robot.performer import Performer
+from pepper_app.site import Site, load_site
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.web.server import LOOPBACK, Server
+from pepper_tools.collect.lab import Lab, load_lab
+from pepper_tools.collect.page import CONSENT, collect_app
+from pepper_tools.collect.protocols import screen_trials, table_trials
+from pepper_tools.collect.session import Equipment, Session
+from pepper_tools.collect.store import Store
+from pepper_tools.dataset import person
+from pepper_tools.webcam import webcam
+
+log = logging.getLogger(__name__)
+
+FPS = 15
+ROUNDS = {"screen": 1, "table": 3}
+
+
+def collect(options: Namespace) -> None:
+    store = Store(options.dataset)
+    if options.erase:
+        frames = store.erase(person({"subject": options.erase.strip()}) or "")
+        print(f"Erased {options.erase}: {frames} frames, their labels and the consent. Fine-tune again without them.")
+        return
+    if not options.robot or (options.protocol == "table" and not options.site):
+        raise UserError("Give --robot, and for the table protocol --site. See `pepper-app collect --help`.")
+    store.rows()  # a damaged file is refused before anybody has stood in front of the robot
+    site, lab = load_site(options.site) if options.site else Site(), load_lab(options.lab) if options.lab else Lab()
+    rounds = options.rounds or ROUNDS[options.protocol]
+    plan = partial(screen_trials, lab, rounds) if options.protocol == "screen" else partial(table_trials, site, rounds)
+    consent = _consent(options)
+    second = lab.second_camera and (lab.second_camera, webcam(lab.second_camera.device, lab.second_camera.size))
+    with ExitStack() as stack:
+        link = stack.enter_context(closing(connect(options.robot)))
+        try:
+            pepper = stack.enter_context(Pepper(link, Camera(link, FPS, time.monotonic, "pepper_collect")))
+        except RobotError as error:
+            raise UserError(f"The robot is not ready ({error}). Wait until it has started, or restart it.") from error
+        voice = stack.enter_context(closing(Performer(link)))
+        equipment = Equipment(pepper, voice, FaceFinder(), time.monotonic, time.sleep, second)
+        app = collect_app(Session(store, site, plan, equipment), consent)
+        server, stop = stack.enter_context(closing(Server(app, LOOPBACK, options.port))), stop_on_signals()
+        log.info("Open %s on the participant's screen (Ctrl-C stops; the same command carries on)", server.url)
+        stop.wait()
+
+
+def _consent(options: Namespace) -> str:
+    try:
+        return options.consent.read_text("utf-8-sig") if options.consent else CONSENT
+    except UnicodeError as error:
+        raise UserError(f"{options.consent} is not UTF-8 text. Save it as plain text in UTF-8.") from error

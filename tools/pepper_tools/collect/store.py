@@ -1,0 +1,102 @@
+"""The dataset's folder while it is being collected. It is the only place that pictures of people are kept."""
+
+import json
+import re
+import shutil
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+
+import cv2
+import yaml
+
+from pepper_app.errors import UserError
+from pepper_app.files import write_whole
+from pepper_app.geometry import Array, Intrinsics
+from pepper_app.spreadsheet import Row, read_rows, to_csv
+from pepper_tools.dataset import CAMERAS, LABELS, LARGEST_MB, Camera, person, read_cameras
+
+CONSENT = "consent.json"
+
+
+@dataclass(frozen=True)
+class Participant:
+    name: str
+    eye_height: float
+    agreed_to: str
+    at: str = ""
+
+
+class Store:
+    """Each participant has a folder, with their consent and all their pictures."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def rows(self) -> list[Row]:
+        labels = self.folder / LABELS
+        return [row for _, row in read_rows(labels, "image", LARGEST_MB)] if labels.exists() else []
+
+    def done(self, name: str) -> set[str]:
+        return {row.get("trial", "") for row in self.rows() if person(row) == name}
+
+    def participant(self, name: str) -> Participant | None:
+        path = self.folder / name / CONSENT
+        return Participant(**json.loads(path.read_bytes())) if path.exists() else None
+
+    def enrol(self, name: str, eye_height: float, agreed_to: str) -> Participant:
+        participant = Participant(
+            name, eye_height, agreed_to, datetime.now().astimezone().isoformat(timespec="seconds")
+        )
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        (self.folder / name).mkdir(0o700, exist_ok=True)
+        write_whole(self.folder / name / CONSENT, json.dumps(asdict(participant), indent=2).encode())
+        return participant
+
+    def add(self, shots: list[tuple[Row, Array, Intrinsics]]) -> None:
+        """One trial. Its labels come last, so an interruption leaves it either whole or still to do."""
+        for row, image, intrinsics in shots:
+            self._declare(Camera(row["camera"], intrinsics, image.shape[1::-1]))
+            path = self.folder / row["image"]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, cv2.imencode(".jpg", image)[1].tobytes())
+        self._write(self.rows() + [row for row, _, _ in shots])
+
+    def erase(self, name: str) -> int:
+        """Returns how many frames were theirs. Pictures go first, so an erasure that is cut short can be repeated."""
+        rows, own = self.rows(), self.folder / name
+        theirs = [row for row in rows if person(row) == name]
+        if not theirs and not (own / CONSENT).exists():
+            raise UserError(f"{self.folder} has no participant '{name}'. Check the name.")
+        for row in theirs:
+            path = self.folder / row["image"].replace("\\", "/")
+            if path.resolve().is_relative_to(self.folder.resolve()):
+                path.unlink(missing_ok=True)
+        if (own / CONSENT).exists():
+            shutil.rmtree(own)
+        self._write([row for row in rows if person(row) != name])
+        return len(theirs)
+
+    def _write(self, rows: list[Row]) -> None:
+        columns = list(dict.fromkeys(["image", *(column for row in rows for column in row)]))
+        table = [columns, *([row.get(column, "") for column in columns] for row in rows)]
+        write_whole(self.folder / LABELS, to_csv(table).encode())
+
+    def _declare(self, camera: Camera) -> None:
+        path = self.folder / CAMERAS
+        known = read_cameras(path) if path.exists() else {}
+        if camera.name in known:
+            if (known[camera.name].intrinsics, known[camera.name].size) != (camera.intrinsics, camera.size):
+                raise UserError(f"The camera '{camera.name}' is not as {path} has it. Collect into a new folder.")
+            return
+        assert camera.size and camera.intrinsics
+        entry = {camera.name: dict(zip(("width", "height"), camera.size, strict=True)) | asdict(camera.intrinsics)}
+        before = path.read_bytes().rstrip() + b"\n" if known else b""
+        write_whole(path, before + yaml.safe_dump(entry, sort_keys=False, default_flow_style=None).encode())
+
+
+def participant_name(text: str) -> str:
+    """It names a folder, and a cell that no spreadsheet takes for a formula, a date or a number."""
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name := text.strip().lower()):
+        raise UserError("Give the participant a code of letters and digits that starts with a letter, such as p01.")
+    return name

@@ -1,0 +1,1 @@
+"""`pepper-app train-scene` and `evaluate-scene`: the decoder behind `analyze --scene`."""

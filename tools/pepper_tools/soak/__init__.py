@@ -1,0 +1,1 @@
+"""`pepper-app soak`: a whole day in a simulated store, from pixels."""

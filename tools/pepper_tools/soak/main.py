@@ -1,0 +1,146 @@
+import math
+import statistics
+import tempfile
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+import psutil
+import yaml
+from tqdm import trange
+
+from pepper_app.application import Event, Step
+from pepper_app.attention.machine import State
+from pepper_app.errors import UserError
+from pepper_app.options import print_json
+from pepper_app.shop.report import Report
+from pepper_app.site import load_site
+from pepper_app.vision.finder import FaceFinder
+from pepper_tools.sim.day import Day
+from pepper_tools.soak.crowd import crowd
+from pepper_tools.soak.faults import FAULTS
+
+FAULT_LASTS, RECOVERY, LIGHT_CHANGES = 30.0, 10.0, 600.0  # seconds
+LONGEST_GLANCE, LONGEST_STARE_AT_NOBODY, LONGEST_DEAFNESS = 15.0, 10.0, 3600.0
+LEAST_FAULT_GAP, MOST_FAULT_GAP = 45.0, 1200.0
+# From the day's second quarter to its last; the first is for warming up.
+MOST_GROWTH = {"memory_mb": 20, "threads": 2, "files": 1}
+
+
+class Soak:
+    def __init__(self, folder: Path, options: Namespace) -> None:
+        self.failures: list[str] = []
+        self.faults, self.glances, self.usage = Counter[str](), 0, list[dict[str, float]]()
+        self._changed = self._occupied = self._followed = 0.0
+        self._rng, self._seconds = np.random.default_rng(options.seed), options.hours * 3600
+        self.day = Day(folder, FaceFinder(options.models), self._rng, options.fps, self._hear)
+        self.day.shop.keeper.tablet_url = "the page"  # the simulator only takes note of it
+        stories = (crowd(self.day, self._rng), self._break_things(), self._change_the_light(), self._take_stock())
+        self._due = dict.fromkeys(stories, 0.0)
+
+    def step(self) -> None:
+        day, t = self.day, self.day.rig.clock.t
+        for story, due in self._due.items():
+            if t >= due:
+                self._due[story] = t + next(story)
+        if day.world.tablet_page:
+            day.shop.keeper.tablet_heard = t
+        if day.world.scene.visitors:
+            self._occupied = t
+        if step := day.step():
+            self._look_for_a_stuck_state(t, step)
+        else:
+            self._changed = t
+
+    def _hear(self, event: Event) -> None:
+        if event["event"] == "state":
+            self._changed = event["t"]
+            if event["state"] == State.TARGET_REACHED and not event.get("asked"):
+                self.glances, self._followed = self.glances + 1, event["t"]
+
+    def _fail(self, message: str) -> None:
+        self.failures.append(f"At {self.day.rig.clock.t:.0f} s, {message}")
+
+    def _look_for_a_stuck_state(self, t: float, step: Step) -> None:
+        state = step.decision.state
+        if step.attention is None or state is State.IDLE:
+            self._changed = t
+        elif state is State.MUTUAL_GAZE and not self.day.world.frozen:
+            if t - max(self._occupied, self._changed) > LONGEST_STARE_AT_NOBODY:
+                self._changed = t
+                self._fail("Pepper kept a partner who had left.")
+        elif state is not State.MUTUAL_GAZE and t - self._changed > LONGEST_GLANCE:
+            self._changed = t
+            self._fail(f"Pepper was stuck in {state}.")
+        if t - self._followed > LONGEST_DEAFNESS:
+            self._followed = t
+            self._fail("Pepper had followed no look for an hour.")
+
+    def _break_things(self) -> Iterator[float]:
+        gap, day = min(max(self._seconds / (len(FAULTS) + 1), LEAST_FAULT_GAP), MOST_FAULT_GAP), self.day
+        for name, (fault, problem) in cycle(FAULTS.items()):
+            yield gap - FAULT_LASTS - RECOVERY
+            with fault(day):
+                yield FAULT_LASTS
+                if problem and problem not in day.shop.keeper.problems:
+                    self._fail(f"staff had not been told of '{name}'.")
+            yield RECOVERY
+            self.faults[name] += 1
+            if day.shop.keeper.problems or day.application.paused or not day.world.awareness_paused:
+                self._fail(f"Pepper had not recovered from '{name}': {day.shop.keeper.problems}")
+
+    def _change_the_light(self) -> Iterator[float]:
+        while True:
+            yield LIGHT_CHANGES
+            self.day.world.scene.relight()
+
+    def _take_stock(self) -> Iterator[float]:
+        process = psutil.Process()
+        while True:
+            memory_mb = process.memory_info().rss / 2**20
+            self.usage.append({"memory_mb": memory_mb, "threads": process.num_threads(), "files": process.num_fds()})
+            yield self._seconds / 200
+
+    def levels(self) -> dict[str, list[float]]:
+        """The median of each resource in each quarter of the day."""
+        quarters = np.array_split(np.array(self.usage), 4)
+        return {
+            name: [round(statistics.median(one[name] for one in some)) for some in quarters] for name in MOST_GROWTH
+        }
+
+
+def soak(options: Namespace) -> int:
+    site = load_site(options.site)
+    if not site.objects:
+        raise UserError(f"The site {options.site} has nothing to look at. Add objects to it.")
+    with tempfile.TemporaryDirectory() as scratch:
+        layout = {key: value for key, value in site.as_json().items() if key in ("objects", "table", "visitor")}
+        (Path(scratch) / "site.yaml").write_text(yaml.safe_dump(layout | {"follow_unlisted": site.follow_unlisted}))
+        run = Soak(Path(scratch), options)
+        with closing(run.day):
+            for _ in trange(math.ceil(options.hours * 3600 * options.fps), unit="frame", mininterval=10):
+                run.step()
+        (journal := Report()).add(run.day.shop.journal.path)
+
+    world = run.day.world
+    levels, out_of_range = run.levels(), world.neck.commands_out_of_range + world.arm_commands_out_of_range
+    failures = run.failures + [f"{name} grew." for name, at in levels.items() if at[3] - at[1] > MOST_GROWTH[name]]
+    failures += [f"{out_of_range} joint commands were outside the limits."] * bool(out_of_range)
+    report = {
+        "people": "simulated",
+        "hours": options.hours,
+        "visits": journal.as_json()["visits"],
+        "glances": run.glances,
+        "faults": run.faults.total(),
+        "kinds_of_fault": f"{len(run.faults)} of {len(FAULTS)}",
+        **levels,
+        "failures": failures,
+    }
+    print_json(report) if options.json else print(
+        yaml.safe_dump(report, sort_keys=False, default_flow_style=None), end=""
+    )
+    return int(bool(failures))
