@@ -21,7 +21,8 @@ from pepper_app.scene.boxes import Boxes
 from pepper_app.scene.prompts import heads_of
 from pepper_app.scene.reader import SceneReader
 from pepper_app.site import Site
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.tracker import FaceTracker
 
 

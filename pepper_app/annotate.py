@@ -9,7 +9,7 @@ import numpy as np
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, length
 from pepper_app.result import Looks, Result
-from pepper_app.vision.finder import Picture
+from pepper_app.vision.picture import Picture
 
 CONTACT_BGR, AWAY_BGR = (120, 220, 60), (40, 180, 255)
 POINT_BGR, HEAT_BGR = (255, 255, 255), (30, 60, 255)

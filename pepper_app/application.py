@@ -14,7 +14,8 @@ from pepper_app.robot.camera import Frame
 from pepper_app.robot.pepper import Pepper
 from pepper_app.site import Site
 from pepper_app.vision.face import Face
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.tracker import FaceTracker
 
 Event = dict[str, Any]
@@ -46,9 +47,9 @@ class Step:
 
 
 def picture_of(frame: Frame, site: Site) -> Picture:
-    image = frame.bgr()
-    zoom = image.shape[1] / 640  # NAOqi may send another size than was asked
-    return Picture(image, site.camera if zoom == 1 else site.camera.window(0, 0, zoom))
+    assert frame.yuv is not None
+    zoom = frame.yuv.shape[1] / 640  # NAOqi may send another size than was asked
+    return Picture(frame.yuv, site.camera if zoom == 1 else site.camera.window(0, 0, zoom))
 
 
 def state_event(t: float, decision: Decision) -> Event:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -27,6 +27,17 @@ def within_limits(yaw: float, pitch: float) -> tuple[float, float]:
     return yaw, min(max(float(pitch), highest), lowest)
 
 
+@lru_cache(8)  # the leg seldom moves
+def _robot_from_neck(hip_roll: float, hip_pitch: float, knee_pitch: float) -> Transform:
+    # NAOqi measures the leg from the torso down, so its angles change sign on the way up.
+    return (
+        Transform(rotation("y", -knee_pitch), np.array([0, 0, 0.334]))
+        @ Transform(rotation("y", -hip_pitch), np.array([0, 0, 0.268]))
+        @ Transform(rotation("x", -hip_roll), np.array([0, 0, 0.079]))
+        @ Transform(np.eye(3), np.array([-0.038, 0, 0.139 + 0.1699]))
+    )
+
+
 @dataclass(frozen=True)
 class Joints:
     """Positive head yaw turns left, and positive head pitch looks down."""
@@ -43,13 +54,7 @@ class Joints:
 
     @cached_property
     def robot_from_neck(self) -> Transform:
-        # NAOqi measures the leg from the torso down, so its angles change sign on the way up.
-        return (
-            Transform(rotation("y", -self.knee_pitch), np.array([0, 0, 0.334]))
-            @ Transform(rotation("y", -self.hip_pitch), np.array([0, 0, 0.268]))
-            @ Transform(rotation("x", -self.hip_roll), np.array([0, 0, 0.079]))
-            @ Transform(np.eye(3), np.array([-0.038, 0, 0.139 + 0.1699]))
-        )
+        return _robot_from_neck(self.hip_roll, self.hip_pitch, self.knee_pitch)
 
     @cached_property
     def robot_from_head(self) -> Transform:
@@ -61,7 +66,7 @@ class Joints:
     def robot_from_camera(self) -> Transform:
         return self.robot_from_head @ HEAD_FROM_CAMERA
 
-    @property
+    @cached_property
     def eyes(self) -> Array:
         return self.robot_from_head(EYES_IN_HEAD)
 

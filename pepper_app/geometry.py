@@ -41,16 +41,24 @@ def direction(yaw: float, pitch: float) -> Array:
 
 def yaw_pitch(vectors: Array) -> Array:
     """The inverse of `direction`, for one vector or many."""
-    x, y, z = vectors[..., 0], vectors[..., 1], vectors[..., 2]
-    return np.stack([np.arctan2(-x, -z), np.arctan2(-y, np.hypot(x, z))], -1)
+    x, y, z = -vectors.T
+    return np.array([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))]).T
 
 
 def axes_along(forward: Array, right: Array) -> Array:
     """Camera-like axes, as rows: z along `forward`, and x as near to `right` as it can be."""
-    z = forward / length(forward)
-    x = right - z * (right @ z)
-    x = x / length(x)
-    return np.array([x, [z[1] * x[2] - z[2] * x[1], z[2] * x[0] - z[0] * x[2], z[0] * x[1] - z[1] * x[0]], z])
+    z = _unit_floats(*forward.tolist())  # it runs many times a frame, and numpy is slow at three numbers
+    y = _unit_floats(*_cross(z, right.tolist()))
+    return np.array([_cross(y, z), y, z])
+
+
+def _unit_floats(x: float, y: float, z: float) -> list[float]:
+    size = math.hypot(x, y, z) or math.nan
+    return [x / size, y / size, z / size]
+
+
+def _cross(a: list[float], b: list[float]) -> list[float]:
+    return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 
 
 def level_axes(look: Array) -> Array:

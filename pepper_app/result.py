@@ -12,7 +12,7 @@ from pepper_app.geometry import Array, point_at_height
 from pepper_app.scene.prompts import Head
 from pepper_app.site import Site
 from pepper_app.vision.face import Face
-from pepper_app.vision.finder import Picture
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.whereabouts import Whereabouts, whereabouts
 
 Looks = list[tuple[Head, Whereabouts]]

@@ -14,8 +14,9 @@ from pepper_app.media import read_picture
 from pepper_app.vision.crop import View
 from pepper_app.vision.detector import windows
 from pepper_app.vision.engine import Network
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.manifest import GazeModel
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.tracker import FaceTracker
 
 PORTRAIT = Path(__file__).with_name("self_test.jpg")
@@ -57,7 +58,7 @@ def frame_time(folder: Path | None) -> str:
     tracker.update(picture, 0)
     started = time.process_time()
     for frame in range(1, FRAMES + 1):
-        tracker.update(Picture(cv2.cvtColor(yuv, cv2.COLOR_YUV2BGR_YUY2), picture.camera), frame / FPS)
+        tracker.update(Picture(yuv, picture.camera), frame / FPS)
     milliseconds = (time.process_time() - started) / FRAMES * 1000
     return f"{milliseconds:.1f} ms a frame for one face at {FPS} frames a second, detection included"
 

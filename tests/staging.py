@@ -8,7 +8,7 @@ import numpy as np
 from pepper_app.body import Joints
 from pepper_app.geometry import Intrinsics, angle_between, unit
 from pepper_app.site import Site
-from pepper_app.vision.finder import Picture
+from pepper_app.vision.picture import Picture
 from pepper_tools.render.person import Person
 from pepper_tools.sim.scene import Scene
 from pepper_tools.sim.visitor import Visitor, simulator_heads

@@ -8,7 +8,7 @@ from staging import JOINTS, Stage
 from pepper_app.body import Joints
 from pepper_app.geometry import Intrinsics, angle_between
 from pepper_app.vision.crop import View
-from pepper_app.vision.finder import Picture
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.tracker import FaceTracker
 
 NEAR = (1.1, 0)
@@ -78,7 +78,7 @@ def test_a_face_cut_by_the_edge_is_found(finder):
     stage = Stage(NEAR)
     picture = stage.picture()
     x, _, side, _ = finder.find(picture)[0].box
-    (face,) = finder.find(replace(picture, image=picture.image[:, : int(x + 0.8 * side)].copy()))
+    (face,) = finder.find(replace(picture, pixels=picture.image[:, : int(x + 0.8 * side)].copy()))
     assert stage.error_degrees(face) < 12
 
 

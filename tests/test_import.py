@@ -135,7 +135,7 @@ def test_each_has_its_own_crop(finder, kind, eyes_px):
     picture.image[:] = picture.image // 2
     x, y = picture.camera.project(reading.centred.eyes).round().astype(int)
     picture.image[y, x] = 255
-    crop, _ = ImportedCrop(kind)(picture.image, picture.camera, reading)
+    crop, _ = ImportedCrop(kind)(picture, reading)
     assert np.unravel_index(crop.sum(2).argmax(), (224, 224))[::-1] == pytest.approx(eyes_px, abs=14)
 
 

@@ -58,7 +58,7 @@ def test_the_robot_is_left_as_it_was_found(robot):
         pepper.turn_head(1.6, 0.44, 0.3)
         eventually(lambda: robot.world.joints().head_yaw > 1.59)
         assert robot.world.eye_colour == 0x00FF00
-        assert picture(pepper.camera).bgr().shape == (480, 640, 3)
+        assert picture(pepper.camera).yuv.shape == (480, 640, 2)
     assert (robot.world.awareness_paused, robot.world.eye_colour) == (False, WHITE)
     assert robot.world.neck.stiffness == pytest.approx(0.6)
     assert abs(robot.world.joints().head_yaw) < 0.7

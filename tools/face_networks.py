@@ -39,7 +39,7 @@ DTYPES = {
 CHANNELS_FIRST = (0, 3, 1, 2)
 
 
-def provide(folder: Path) -> None:
+def provide(folder: Path, for_ncnn: bool = False) -> None:
     if all((folder / name).exists() for name in NETWORKS):
         return
     folder.mkdir(exist_ok=True)
@@ -54,7 +54,7 @@ def provide(folder: Path) -> None:
                 flatbuffer = archive.read(member)
                 if hashlib.sha256(flatbuffer).hexdigest() != checksum:
                     raise RuntimeError(f"{member} is not the file that Google published in mediapipe 0.10.21")
-                onnx.save(Converter(flatbuffer).convert(), folder / name)
+                onnx.save(Converter(flatbuffer, for_ncnn).convert(), folder / name)
 
 
 def densify(values: np.ndarray, shape: np.ndarray, sparsity: Any) -> np.ndarray:
@@ -75,7 +75,8 @@ def densify(values: np.ndarray, shape: np.ndarray, sparsity: Any) -> np.ndarray:
 class Converter:
     """Writes each TFLite operator as ONNX nodes, with channels first instead of last."""
 
-    def __init__(self, flatbuffer: bytes) -> None:
+    def __init__(self, flatbuffer: bytes, for_ncnn: bool) -> None:
+        self.for_ncnn = for_ncnn
         self.model = tflite.Model.GetRootAsModel(flatbuffer, 0)
         self.graph = self.model.Subgraphs(0)
         self.nodes: list[onnx.NodeProto] = []
@@ -126,7 +127,7 @@ class Converter:
             case "RELU":
                 return self.node("Relu", source)
             case "PRELU":
-                return self.node("PRelu", source, self.constant(inputs[1]).reshape(-1, 1, 1))
+                return self.leak(source, self.constant(inputs[1]).reshape(-1, 1, 1))
             case "PAD":
                 pads = self.constant(inputs[1])[list(CHANNELS_FIRST)].T.ravel().astype("i8")
                 if pads[-1]:  # the next convolution adds this margin itself, at no cost
@@ -161,6 +162,13 @@ class Converter:
             group=len(kernel) if depthwise else 1,
         )
         return self.activate(convolved, options)
+
+    def leak(self, source: str, slopes: np.ndarray) -> str:
+        """onnxruntime leaves its blocked layout for every PRelu, which takes half the time. Convolutions stay in it."""
+        if self.for_ncnn:
+            return self.node("PRelu", source, slopes)
+        below_zero = self.node("Relu", self.node("Conv", source, -np.ones_like(slopes[:, None]), group=len(slopes)))
+        return self.node("Add", self.node("Conv", below_zero, 1 - slopes[:, None], group=len(slopes)), source)
 
     def activate(self, source: str, options: Any) -> str:
         fused = options.FusedActivationFunction() == tflite.ActivationFunctionType.RELU

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from pepper_app.body import Joints
@@ -30,10 +29,6 @@ class Frame:
     def brightness(self) -> float:
         assert self.yuv is not None
         return float(np.median(self.yuv[::8, ::8, 0]))
-
-    def bgr(self) -> Array:
-        assert self.yuv is not None
-        return cv2.cvtColor(self.yuv, cv2.COLOR_YUV2BGR_YUY2)
 
 
 class Camera:

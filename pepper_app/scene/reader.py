@@ -14,8 +14,8 @@ from pepper_app.geometry import Array
 from pepper_app.scene.dinov2 import Encoder
 from pepper_app.scene.prompts import MAP_PX, Head, prompt
 from pepper_app.vision.engine import Network, OnnxNetwork
-from pepper_app.vision.finder import Picture
 from pepper_app.vision.manifest import SHIPPED, checksum
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.whereabouts import Cone, Whereabouts, whereabouts
 
 FORMAT, GRAPH, MANIFEST = 1, "scene.onnx", "scene.json"
@@ -45,7 +45,7 @@ class Decoder:
             raise UserError(f"{source} is damaged ({error!r}). Copy the models again.") from error
 
     def __call__(self, features: Array, picture: Picture, heads: list[Head]) -> list[Whereabouts]:
-        cones = [head.face and Cone.of(head.face, picture) for head in heads]
+        cones = [Cone.of(head.face, picture) if head.face else None for head in heads]
         prompts = [prompt(head.box / np.tile(picture.size, 2), cone) for head, cone in zip(heads, cones, strict=True)]
         found = []
         for head, logits, inside in zip(heads, *self.network(features[None], np.array(prompts)), strict=True):

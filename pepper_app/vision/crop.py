@@ -14,6 +14,7 @@ SPAN_PX = 60
 EYES_PX = (47.5, 35.5)
 EYE_BAND = np.s_[24:44, 16:80]
 _LOG = np.log(np.arange(256, dtype=np.float32) + 10)
+_FROM_LUMA = ((np.arange(256) - 16) * 255 / 219).round().clip(0, 255).astype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class View:
         return np.array([x * scale, y * scale, math.log(zoom), math.atan2(right[1], right[0])])
 
     def crop(self, image: Array, camera: Intrinsics) -> Array:
-        """The gaze network's grey pixels, from a BGR or grey image."""
+        """The gaze network's grey pixels."""
         return grey(self.photograph(image, camera, SPAN_PX, EYES_PX, (WIDTH, HEIGHT)))
 
     def photograph(
@@ -63,6 +64,9 @@ class View:
 
 
 def grey(pixels: Array) -> Array:
+    """From BGR, YUV422 or grey."""
+    if pixels.shape[2:] == (2,):
+        return cv2.LUT(pixels[..., 0], _FROM_LUMA)
     return cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY) if pixels.ndim == 3 else pixels
 
 

@@ -1,7 +1,6 @@
 """Finds the faces in one picture: detector, then mesh, then our own network and a second opinion."""
 
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +13,7 @@ from pepper_app.vision.imported import ImportedOpinion
 from pepper_app.vision.irises import IrisOpinion
 from pepper_app.vision.manifest import GazeModel
 from pepper_app.vision.mesh import FaceMesh
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 from pepper_app.vision.region import Region
 
@@ -21,22 +21,6 @@ log = logging.getLogger(__name__)
 
 SURE_DETECTION = 0.5
 SAME_FACE = 0.08  # metres across the line of sight
-
-
-@dataclass(frozen=True)
-class Picture:
-    image: Array  # BGR
-    camera: Intrinsics
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.image.shape[1], self.image.shape[0]
-
-    def shows(self, point: Array) -> bool:
-        if point[2] < 0.02:
-            return False
-        x, y = self.camera.project(point)
-        return 0 <= x < self.size[0] and 0 <= y < self.size[1]
 
 
 class FaceFinder:
@@ -52,7 +36,7 @@ class FaceFinder:
         return [self.face(index, picture, reading) for index, reading in enumerate(self.readings(picture))]
 
     def face(self, track: int, picture: Picture, reading: Reading) -> Face:
-        return Face.of(track, self.second_opinion(picture.image, picture.camera, reading), picture.camera)
+        return Face.of(track, self.second_opinion(picture, reading), picture.camera)
 
     def readings(self, picture: Picture) -> list[Reading]:
         """The same, before the second opinion."""
@@ -77,10 +61,10 @@ class FaceFinder:
         if not (detected or landmarks.is_face):
             return None
         view = landmarks.view(picture.camera)
-        reading = self.reader.settle(picture.image, picture.camera, view, tolerance=0.5)
+        reading = self.reader.settle(picture.pixels, picture.camera, view, tolerance=0.5)
         if reading.is_face and reading.centred.eyes[2] > 0:
             return reading
-        return self.reader.read(picture.image, picture.camera, view) if detected and landmarks.is_face else None
+        return self.reader.read(picture.pixels, picture.camera, view) if detected and landmarks.is_face else None
 
 
 def covers(detection: Detection, eyes: Array, camera: Intrinsics) -> bool:

@@ -14,6 +14,7 @@ from pepper_app.vision.engine import Network
 from pepper_app.vision.face import face_region
 from pepper_app.vision.manifest import Imported
 from pepper_app.vision.mesh import FaceMesh, Landmarks
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 
 SIDE_PX = 224
@@ -55,7 +56,8 @@ class ImportedCrop:
     def __init__(self, kind: str) -> None:
         self._crop, self._mesh = CROPS[kind], FaceMesh()
 
-    def __call__(self, image: Array, camera: Intrinsics, reading: Reading) -> tuple[Array, Array]:
+    def __call__(self, picture: Picture, reading: Reading) -> tuple[Array, Array]:
+        image, camera = picture.image, picture.camera
         return self._crop(image, camera, self._mesh(image, face_region(reading.centred, reading.facing, camera)))
 
 
@@ -65,8 +67,8 @@ class ImportedOpinion:
     def __init__(self, model: Imported) -> None:
         self._crop, self._network = ImportedCrop(model.kind), Network(model.path)
 
-    def __call__(self, image: Array, camera: Intrinsics, reading: Reading) -> Reading:
-        crop, axes = self._crop(image, camera, reading)
+    def __call__(self, picture: Picture, reading: Reading) -> Reading:
+        crop, axes = self._crop(picture, reading)
         angles = self._network(np.array([tensor(crop)]))[0][0]
         answer = reading.answer.copy()
         answer[outputs.GAZE] = yaw_pitch(reading.view.view_from_camera @ (direction(*angles) @ axes))

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from pepper_app.geometry import Array, Intrinsics
+from pepper_app.geometry import Array
 from pepper_app.vision import outputs
 from pepper_app.vision.crop import grey
 from pepper_app.vision.engine import Network
 from pepper_app.vision.manifest import FACE_NETWORKS, IrisFit
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 
 SIDE_PX, SPAN_PX, EYE_OFFSET_PX = 64, 88, 31  # a pixel is a millimetre
@@ -25,10 +26,12 @@ class IrisLandmarks:
     def __init__(self) -> None:
         self._network = Network(FACE_NETWORKS / f"iris{Network.SUFFIX}")
 
-    def __call__(self, image: Array, camera: Intrinsics, reading: Reading) -> Array:
+    def __call__(self, picture: Picture, reading: Reading) -> Array:
         """A row of terms for yaw, and one for pitch. A mirrored picture negates the first and keeps the second."""
         middle, head = (SIDE_PX - 0.5, SIDE_PX / 2 - 0.5), reading.answer[outputs.HEAD]
-        strip = grey(reading.centred.photograph(image, camera, SPAN_PX, middle, (2 * SIDE_PX, SIDE_PX)))
+        strip = grey(
+            reading.centred.photograph(picture.pixels, picture.camera, SPAN_PX, middle, (2 * SIDE_PX, SIDE_PX))
+        )
         strip = np.minimum(strip * np.float32(BRIGHTNESS / (strip[12:52, 20:108].mean() + 1)), 1)
         start = SIDE_PX // 2 - round(EYE_OFFSET_PX * math.cos(head[0]))
         left = np.r_[self._shape(strip[:, start : start + SIDE_PX]), head, 1]
@@ -42,14 +45,14 @@ class IrisLandmarks:
 
 
 class IrisOpinion:
-    PERIOD = 0.5  # seconds; most of a correction belongs to the person, so it holds between frames
+    PERIOD = 1.0  # seconds; most of a correction belongs to the person, so it holds between frames
 
     def __init__(self, fit: IrisFit) -> None:
         self._fit, self._landmarks = fit, IrisLandmarks()
 
-    def __call__(self, image: Array, camera: Intrinsics, reading: Reading) -> Reading:
+    def __call__(self, picture: Picture, reading: Reading) -> Reading:
         """Each opinion counts by the inverse of its variance."""
-        opinion = (self._landmarks(image, camera, reading) * self._fit.weights).sum(1)
+        opinion = (self._landmarks(picture, reading) * self._fit.weights).sum(1)
         variance = np.exp(2 * reading.answer[outputs.LOG_SIGMA])
         share = variance / (variance + self._fit.sigma**2)
         return replace(reading, correction=(opinion - reading.answer[outputs.GAZE]) * share)

@@ -4,7 +4,7 @@ import math
 from concurrent.futures import Executor, Future
 
 from pepper_app.vision.detector import Detection, Detector, padded_window, windows
-from pepper_app.vision.finder import Picture
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.region import Region
 
 SWEEP_PERIOD = 0.4  # every part of the picture is searched this often

@@ -1,7 +1,7 @@
 """Follows faces from frame to frame.
 
 Our own network re-centres each face on every frame. The detector only looks for newcomers, a few times a second, and
-the second opinion runs about as seldom: what it adds to the gaze is held in between.
+the second opinion runs more seldom still: what it adds to the gaze is held in between.
 """
 
 import math
@@ -15,8 +15,9 @@ from pepper_app.geometry import IDENTITY, Array, Transform, angle_between, lengt
 from pepper_app.vision.crop import View
 from pepper_app.vision.detector import Detection
 from pepper_app.vision.face import Face, face_region
-from pepper_app.vision.finder import SURE_DETECTION, FaceFinder, Picture, covers, same_face
+from pepper_app.vision.finder import SURE_DETECTION, FaceFinder, covers, same_face
 from pepper_app.vision.outputs import GAZE
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 from pepper_app.vision.search import Search
 
@@ -81,8 +82,8 @@ class FaceTracker:
     def _follow(self, track: Track, view: View, picture: Picture, t: float) -> Reading | None:
         if self._t - track.expected > RECOVERED_FOR and track.seen != self._t:
             return None  # left to the detector
-        image, camera = picture.image, picture.camera
-        reading = self._finder.reader.settle(image, camera, view)
+        camera = picture.camera
+        reading = self._finder.reader.settle(picture.pixels, camera, view)
 
         def fits(found: Reading) -> bool:
             return found.is_face and found.off_centre < 2 and abs(view.shift_to(found.centred)[2]) < LARGEST_ZOOM
@@ -91,7 +92,7 @@ class FaceTracker:
             recovered = self._finder.acquire(picture, face_region(view, track.reading.facing, camera), detected=False)
             return recovered if recovered and fits(recovered) else None
         if t - track.confirmed > UNCONFIRMED_FOR:
-            if not self._finder.mesh(image, face_region(reading.centred, reading.facing, camera)).is_face:
+            if not self._finder.mesh(picture.image, face_region(reading.centred, reading.facing, camera)).is_face:
                 return None
             track.confirmed = t
         return reading
@@ -99,9 +100,9 @@ class FaceTracker:
     def _corrected(self, track: Track, reading: Reading, picture: Picture, t: float) -> Reading:
         opinion, held = self._finder.second_opinion, track.reading.correction
         turned = math.dist(reading.answer[GAZE], track.checked_gaze) > NEW_LOOK
-        if t - track.checked < opinion.PERIOD / (3 if turned else 1):
+        if t - track.checked < opinion.PERIOD / (4 if turned else 1):
             return replace(reading, correction=held)
-        fresh = opinion(picture.image, picture.camera, reading)
+        fresh = opinion(picture, reading)
         # Landmarks jitter, and a still face must give a still ray.
         share = 1 if turned or t - track.checked > 2 * opinion.PERIOD else 1 / 3
         track.checked, track.checked_gaze = t, reading.answer[GAZE]

@@ -6,7 +6,7 @@ import numpy as np
 
 from pepper_app.geometry import Array, Intrinsics, axes_along
 from pepper_app.vision.face import Face
-from pepper_app.vision.finder import Picture
+from pepper_app.vision.picture import Picture
 
 IN_FRAME_THRESHOLD = 0.5
 FEW, MANY = 192, 4096

@@ -13,7 +13,7 @@ from pepper_app.geometry import point_at_height
 from pepper_app.result import Looks, by_their_rays
 from pepper_app.site import Site
 from pepper_app.vision.face import Face
-from pepper_app.vision.finder import Picture
+from pepper_app.vision.picture import Picture
 
 
 def live_view(

@@ -12,7 +12,8 @@ from pepper_app.media import read_picture
 from pepper_app.settings import Setting
 from pepper_app.spreadsheet import Row, decimal, read_rows
 from pepper_app.vision.face import Face
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 
 LABELS, CAMERAS = "labels.csv", "cameras.yaml"

@@ -12,8 +12,9 @@ import ncnn
 import numpy as np
 
 from pepper_app.geometry import Intrinsics
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.manifest import SHIPPED
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.tracker import FaceTracker
 
 NETWORKS = {"gaze": (1, 80, 96), "faces/detector": (3, 192, 192), "faces/mesh": (3, 192, 192)}

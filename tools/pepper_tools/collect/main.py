@@ -41,7 +41,7 @@ def collect(options: Namespace) -> None:
     rounds = options.rounds or ROUNDS[options.protocol]
     plan = partial(screen_trials, lab, rounds) if options.protocol == "screen" else partial(table_trials, site, rounds)
     consent = _consent(options)
-    second = lab.second_camera and (lab.second_camera, webcam(lab.second_camera.device, lab.second_camera.size))
+    second = (camera, webcam(camera.device, camera.size)) if (camera := lab.second_camera) else None
     with ExitStack() as stack:
         link = stack.enter_context(closing(connect(options.robot)))
         try:

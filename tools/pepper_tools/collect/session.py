@@ -16,7 +16,8 @@ from pepper_app.robot.pepper import Pepper
 from pepper_app.robot.performer import Performer
 from pepper_app.site import Site
 from pepper_app.spreadsheet import Row, as_text
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.picture import Picture
 from pepper_tools.collect.lab import SecondCamera
 from pepper_tools.collect.protocols import Trial
 from pepper_tools.collect.store import Participant, Store

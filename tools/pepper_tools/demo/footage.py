@@ -10,7 +10,8 @@ from pepper_app.body import Joints
 from pepper_app.geometry import Array, Intrinsics, Transform, axes_along, length
 from pepper_app.media import Video
 from pepper_app.site import Site
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.picture import Picture
 from pepper_tools.sim.scene import CAMERA, HEIGHT, WIDTH
 from pepper_tools.webcam import webcam
 

@@ -6,7 +6,7 @@ from pepper_app.result import Looks, by_their_rays
 from pepper_app.scene.prompts import heads_of
 from pepper_app.scene.reader import SceneReader
 from pepper_app.vision.face import Face
-from pepper_app.vision.finder import Picture
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.whereabouts import Whereabouts
 
 

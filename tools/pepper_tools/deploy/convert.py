@@ -10,7 +10,7 @@ from pepper_tools.deploy.robot import checksum
 
 
 def convert(pnnx: Path, faces: Path, models: Path, out: Path) -> None:
-    face_networks.provide(faces)
+    face_networks.provide(faces, for_ncnn=True)
     (out / "faces").mkdir(parents=True)
     for name in face_networks.NETWORKS:
         to_ncnn(pnnx, faces / name, out / "faces" / Path(name).stem)

@@ -71,7 +71,7 @@ class Layout:
 
 def labelled_face(finder: FaceFinder, sample: Sample) -> Face | None:
     reading = sample.reading(finder, picture := sample.picture())
-    return reading and finder.face(0, picture, reading)
+    return finder.face(0, picture, reading) if reading else None
 
 
 def score_frames(samples: list[Sample], layout: Layout, finder: FaceFinder, model: str) -> pd.DataFrame:

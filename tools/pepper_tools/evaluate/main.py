@@ -2,6 +2,7 @@ import json
 import logging
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -36,7 +37,7 @@ def evaluate(options: Namespace) -> None:
         raise UserError(f"No frame of {options.dataset} is left to score. Check --half, and the column 'attentive'.")
     scored = [score_frames(samples, layout, finder, name) for name, finder in finders.items()]
     frames, cleaning = cleaned(pd.concat(scored, ignore_index=True))
-    models = {
+    models: dict[str, Any] = {
         name: {
             "licence": finder.model.manifest.get("licence"),
             "cameras": {camera: one_camera(rows) for camera, rows in frames[frames.model == name].groupby("camera")},

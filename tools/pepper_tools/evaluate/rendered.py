@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from pepper_app.geometry import Array, Intrinsics
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.picture import Picture
 from pepper_tools.evaluate.measures import REGION_90, gaze_error
 from pepper_tools.parallel import on_every_core
 from pepper_tools.render.person import Person, Traits

@@ -47,7 +47,7 @@ def write_graphs(learner: Learner, real: list[Any], stage: Path) -> float:
     """Calibrates on real crops as well as rendered ones, and checks the result. Returns the int8 drift in degrees."""
     rng, count, stem = np.random.default_rng(0), CALIBRATION_BATCHES * learner.BATCH, stage / learner.STEM
     crops, truth = stacked([learner.rendered_example(rng) for _ in range(count)])
-    chosen = rng.integers(len(real), size=count) if real else []
+    chosen = rng.integers(len(real), size=count).tolist() if real else []
     calibration = np.array([*crops, *(learner.real_example(real[index], rng)[0] for index in chosen)])
     drift = write_int8(learner.network, rng.permutation(calibration), stem)
     if mistake := sign_mistake(stem.with_suffix(FLOAT), crops, truth[:, outputs.GAZE]):

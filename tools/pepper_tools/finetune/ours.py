@@ -11,9 +11,9 @@ import torch
 from pepper_app.geometry import EYE_SPAN, Array, length, yaw_pitch
 from pepper_app.vision import outputs
 from pepper_app.vision.crop import grey
-from pepper_app.vision.finder import Picture
 from pepper_app.vision.irises import IrisLandmarks
 from pepper_app.vision.manifest import GazeModel, IrisFit
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 from pepper_tools.dataset import Sample
 from pepper_tools.finetune.research import fill, read_weights
@@ -58,7 +58,7 @@ class OurLearner:
 
     def photograph(self, sample: Sample, picture: Picture, reading: Reading) -> Photograph:
         """What the labels do not say is taken from the starting model, so that it stays as it was."""
-        view, render = reading.centred, np.zeros((), renders.RENDER)
+        view, render = reading.centred, np.zeros(1, renders.RENDER)[0]
         gaze = reading.gaze if sample.gaze is None else sample.gaze
         size = math.exp(reading.answer[outputs.LOG_SIZE])
         if sample.face is not None:
@@ -66,8 +66,8 @@ class OurLearner:
         pixels = view.photograph(picture.image, picture.camera, renders.SPAN_PX, renders.EYES_PX, renders.SIZE)
         render["image"], render["distance"], render["span"] = grey(pixels), size * length(view.eyes), size * EYE_SPAN
         render["gaze"], render["facing"] = view.view_from_camera @ gaze, view.view_from_camera @ reading.facing
-        terms = None if sample.gaze is None else self._landmarks(picture.image, picture.camera, reading)
-        return Photograph(render[()], sample.eye_contact, terms)
+        terms = None if sample.gaze is None else self._landmarks(picture, reading)
+        return Photograph(render, sample.eye_contact, terms)
 
     def real_example(self, photograph: Photograph, rng: np.random.Generator) -> tuple[Array, Array]:
         crop, answer = example(photograph.render, rng, LEAST_SPAN_PX)

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 
 from pepper_app.geometry import Array, yaw_pitch
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.imported import ImportedCrop, tensor
 from pepper_app.vision.irises import MIRROR
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 from pepper_tools.dataset import Sample
 from pepper_tools.finetune.research import ResNet
@@ -41,9 +42,7 @@ class ImportedLearner:
 
         def crops(seed: int) -> list[Crop]:
             picture, gaze = sitter(np.random.default_rng(seed))
-            return [
-                Crop.of(*self._crop(picture.image, picture.camera, face), gaze) for face in finder.readings(picture)[:1]
-            ]
+            return [Crop.of(*self._crop(picture, face), gaze) for face in finder.readings(picture)[:1]]
 
         self._rendered = [crop for found in on_threads(crops, range(count), "rendering") for crop in found]
 
@@ -53,10 +52,12 @@ class ImportedLearner:
     def photograph(self, sample: Sample, picture: Picture, reading: Reading) -> Crop | None:
         """These models have no output for eye contact, but a look at the camera is a gaze like any other."""
         gaze = -reading.view.eyes if sample.gaze is None and sample.eye_contact else sample.gaze
-        return None if gaze is None else Crop.of(*self._crop(picture.image, picture.camera, reading), gaze)
+        return None if gaze is None else Crop.of(*self._crop(picture, reading), gaze)
 
     def real_example(self, crop: Crop, rng: np.random.Generator) -> tuple[Array, Array]:
-        pixels = cv2.convertScaleAbs(cv2.imdecode(crop.jpeg, cv2.IMREAD_COLOR), alpha=log_uniform(rng, 0.8, 1.25))
+        pixels = cv2.convertScaleAbs(
+            np.asarray(cv2.imdecode(crop.jpeg, cv2.IMREAD_COLOR)), alpha=log_uniform(rng, 0.8, 1.25)
+        )
         return (tensor(pixels[:, ::-1]), crop.angles * MIRROR) if rng.random() < 0.5 else (tensor(pixels), crop.angles)
 
     def cost(self, network: torch.nn.Module, crops: torch.Tensor, truth: torch.Tensor, power: int) -> torch.Tensor:

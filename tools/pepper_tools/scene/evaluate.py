@@ -13,7 +13,8 @@ from pepper_app.options import print_json
 from pepper_app.scene.prompts import MAP_PX, Head, face_in, prompt
 from pepper_app.scene.reader import Decoder, shared_encoder
 from pepper_app.vision.face import EYE_CONTACT_THRESHOLD
-from pepper_app.vision.finder import FaceFinder, Picture
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.picture import Picture
 from pepper_app.vision.whereabouts import Cone, Whereabouts
 from pepper_tools.dataset import LABELS, half, load_dataset
 from pepper_tools.evaluate.measures import area_under_roc, average_precision, detection_measures

@@ -89,7 +89,11 @@ def _photographed(annotated: Annotated) -> tuple[Array, list[Look]]:
     for head, some in zip(annotated.heads, targets, strict=True):
         face = face_in(head.box, faces)
         looks.append(
-            Look(head.box / np.tile(picture.size, 2), some[0] if len(some) else None, face and Cone.of(face, picture))
+            Look(
+                head.box / np.tile(picture.size, 2),
+                some[0] if len(some) else None,
+                Cone.of(face, picture) if face else None,
+            )
         )
     return picture.image, looks
 

@@ -8,6 +8,7 @@ from pepper_app.geometry import Array, yaw_pitch
 from pepper_app.vision.gaze import GazeReader
 from pepper_app.vision.irises import IrisLandmarks
 from pepper_app.vision.manifest import Calibration, IrisFit
+from pepper_app.vision.picture import Picture
 from pepper_tools.parallel import on_every_core
 from pepper_tools.render.mesh import log_uniform
 from pepper_tools.train.examples import CLOSED, photographed
@@ -46,6 +47,6 @@ def _measure(job: tuple[Path, Path, tuple[int, int]]) -> tuple[Array, Array]:
         if render["closed"] < CLOSED:
             image, camera, view = photographed(render, log_uniform(rng, 30, 85), rng)
             reading = reader.settle(image, camera, view, tolerance=0.5)
-            terms.append(landmarks(image, camera, reading))
+            terms.append(landmarks(Picture(image, camera), reading))
             angles.append(yaw_pitch(reading.view.view_from_camera @ render["gaze"]))
     return np.array(terms), np.array(angles)
