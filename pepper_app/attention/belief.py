@@ -6,12 +6,13 @@ import numpy as np
 
 from pepper_app.attention.observation import Gaze
 from pepper_app.body import Joints
-from pepper_app.geometry import Array, level_axes, yaw_pitch
+from pepper_app.geometry import Array, level_axes, unit, yaw_pitch
 from pepper_app.site import Site
 
 # Hypotheses are numbered as the site's objects, then these three.
 ROBOT, TABLET, ELSEWHERE = -3, -2, -1
 
+STRETCH = 0.08  # an unsure network hedges towards the camera: it reads rendered looks this much too small
 TARGET_RADIUS = 0.04
 DISTANCE_ERROR = 0.05  # people's eyes are not all equally far apart
 TAIL = 6  # degrees of freedom: the network's errors have heavier tails than a normal distribution
@@ -32,7 +33,7 @@ def hypotheses(site: Site) -> list[str]:
 def evidence(gaze: Gaze, objects: Array, joints: Joints) -> Array:
     """One frame's probability of each hypothesis, by angle: a flat ray never meets a table, but it has an angle."""
     targets = np.vstack([objects, joints.eyes, joints.tablet])
-    along_ray = level_axes(gaze.ray).T
+    along_ray = level_axes(gaze.ray - STRETCH * unit(joints.eyes - gaze.eyes)).T
     offsets = targets - gaze.eyes
     errors = yaw_pitch(offsets @ along_ray)
     were_further = yaw_pitch((offsets - DISTANCE_ERROR * (gaze.eyes - joints.eyes)) @ along_ray)

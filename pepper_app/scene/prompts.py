@@ -12,6 +12,7 @@ from pepper_app.vision.whereabouts import MANY, Cone
 MAP_PX = 64
 REACH_EDGES = np.array([0.5, 0.65, 0.85, 1.1, 1.6, 2.5])  # metres; the scene says which reach meets a surface
 LAYERS = len(REACH_EDGES) + 2
+END_WEIGHT = 2
 HEAD_OVER_FACE = 1.4
 
 
@@ -50,5 +51,5 @@ def prompt(box: Array, cone: Cone | None) -> Array:
         inside = ((ends >= 0) & (ends < 1)).all(1)
         x, y = (ends[inside] * MAP_PX).astype(int).T
         np.add.at(maps, (1 + np.searchsorted(REACH_EDGES, reaches[inside]), y, x), 1)
-        maps[1:] = [np.log1p(2 * cv2.GaussianBlur(layer, (0, 0), 1.5)) for layer in maps[1:]]
+        maps[1:] = [np.log1p(END_WEIGHT * cv2.GaussianBlur(layer, (0, 0), 1.5)) for layer in maps[1:]]
     return maps

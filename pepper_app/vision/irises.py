@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pepper_app.geometry import Array
+from pepper_app.geometry import Array, length
 from pepper_app.vision import outputs
 from pepper_app.vision.crop import grey
 from pepper_app.vision.engine import Network
@@ -18,6 +18,7 @@ from pepper_app.vision.reading import Reading
 
 SIDE_PX, SPAN_PX, EYE_OFFSET_PX = 64, 88, 31  # a pixel is a millimetre
 BRIGHTNESS = 0.45
+SPAN_FADES = math.radians(8)
 CORNERS, LIDS = [0, 8], [0, 2, 4, 6, 10, 12, 14]
 MIRROR = outputs.MIRROR[outputs.GAZE]
 
@@ -47,12 +48,15 @@ class IrisLandmarks:
 class IrisOpinion:
     PERIOD = 1.0  # seconds; most of a correction belongs to the person, so it holds between frames
 
-    def __init__(self, fit: IrisFit) -> None:
-        self._fit, self._landmarks = fit, IrisLandmarks()
+    def __init__(self, fits: list[IrisFit]) -> None:
+        self._fits, self._landmarks = fits, IrisLandmarks()
 
     def __call__(self, picture: Picture, reading: Reading) -> Reading:
         """Each opinion counts by the inverse of its variance."""
-        opinion = (self._landmarks(picture, reading) * self._fit.weights).sum(1)
-        variance = np.exp(2 * reading.answer[outputs.LOG_SIGMA])
-        share = variance / (variance + self._fit.sigma**2)
-        return replace(reading, correction=(opinion - reading.answer[outputs.GAZE]) * share)
+        terms, gaze = self._landmarks(picture, reading), reading.answer[outputs.GAZE]
+        variance, correction = np.exp(2 * reading.answer[outputs.LOG_SIGMA]), np.zeros(2)
+        for index, fit in enumerate(self._fits):
+            own = ((terms * fit.weights).sum(1) - gaze) * variance / (variance + fit.sigma**2)
+            beyond = length(gaze - gaze.clip(*fit.span.T)) if index else 0
+            correction += (own - correction) * math.exp(-((beyond / SPAN_FADES) ** 2))
+        return replace(reading, correction=correction)

@@ -16,6 +16,7 @@ from pepper_app.vision.outputs import OUTPUTS
 SHIPPED = Path(str(files("pepper_app.models")))
 FACE_NETWORKS = SHIPPED / "faces"
 FORMAT = 1
+IRIS_TERMS = 19
 IMPORTED_KINDS = ("l2cs", "eth-xgaze")
 
 
@@ -33,10 +34,11 @@ class Calibration:
 
 @dataclass(frozen=True)
 class IrisFit:
-    """Both have a row for yaw, and one for pitch."""
+    """Each has a row for yaw, and one for pitch."""
 
     weights: Array
     sigma: Array  # on the scale of the network's calibrated sigma
+    span: Array  # the lowest and the highest angle that it was fitted on
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Imported:
 class GazeModel:
     path: Path
     calibration: Calibration
-    irises: IrisFit
+    irises: list[IrisFit]  # the first is for any gaze; a later one takes over within its span
     imported: Imported | None
     manifest: dict[str, Any]
 
@@ -72,9 +74,14 @@ class GazeModel:
             return cls(
                 folder / manifest["model"],
                 Calibration(**{name: float(value) for name, value in manifest["calibration"].items()}),
-                IrisFit(**{name: np.array(values, float) for name, values in manifest["irises"].items()}),
+                [_iris_fit(**fit) for fit in manifest["irises"]],
                 Imported(imported["kind"], folder / imported["model"]) if imported else None,
                 manifest,
             )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise UserError(f"{source} is damaged ({error!r}). Copy the models again.") from error
+
+
+def _iris_fit(weights: list, sigma: list, span: list) -> IrisFit:
+    shapes = ((weights, (2, IRIS_TERMS)), (sigma, (2,)), (span, (2, 2)))
+    return IrisFit(*(np.array(values, float).reshape(shape) for values, shape in shapes))

@@ -11,12 +11,12 @@ from pepper_app.vision.picture import Picture
 IN_FRAME_THRESHOLD = 0.5
 FEW, MANY = 192, 4096
 # A ray does not say how far away its target is. Most things are within a few metres, and a look down ends sooner, on a
-# table or in the hands: 0.45 m below the eyes of someone who sits, and 0.8 m if they stand.
-USUAL_REACH, USUAL_DROP = 2.0, 0.6
+# table or in the hands: 0.4 m below the eyes of someone who sits, and 0.8 m if they stand.
+USUAL_REACH, USUAL_DROP = 2.0, 0.55
 SOFT_EDGE = 0.03  # of the picture
 _DRAWS = np.random.default_rng(0).standard_normal((MANY // 2, 4)).repeat(2, 0)
 _DRAWS[::2, 0] *= -1  # in mirrored pairs, so that a mirrored picture gives the mirrored answer
-_REACHES, _DROPS = USUAL_REACH * np.exp(0.6 * _DRAWS[:, 2]), USUAL_DROP * np.exp(0.3 * _DRAWS[:, 3])
+_REACHES, _DROPS = USUAL_REACH * np.exp(0.4 * _DRAWS[:, 2]), USUAL_DROP * np.exp(0.3 * _DRAWS[:, 3])
 _RIGHT = np.array([1.0, 0, 1e-6])
 
 

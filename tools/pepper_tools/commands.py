@@ -57,6 +57,8 @@ def _add_simulation(commands: Any) -> None:
     bench.add_argument("--peer-models", type=Path, metavar="DIR", help="the folder of Intel's two networks")
     bench.add_argument("--bundle", type=Path, metavar="DIR", help="time this 32-bit bundle too, with AVX hidden")
     bench.add_argument("--store", action="store_true", help="time taps and a year's report too")
+    sizes = "time every interface too, with folders of up to N photos"
+    bench.add_argument("--interfaces", type=number(int, 10, 50_000), metavar="N", help=sizes)
     bench.add_argument("--l2cs", action="store_true", help="time L2CS's ResNet-50 too")
 
 
@@ -119,8 +121,8 @@ def _add_training(commands: Any) -> None:
     train = add_command(
         commands, "train", "pepper_tools.train.main:train", "Render people and train the models", models=False
     )
-    train.add_argument("--renders", type=number(int, 16), default=80_000, metavar="N", help="default: %(default)s")
-    train.add_argument("--steps", type=number(int, 1), default=12_000, metavar="N", help="default: %(default)s")
+    train.add_argument("--renders", type=number(int, 16), default=100_000, metavar="N", help="default: %(default)s")
+    train.add_argument("--steps", type=number(int, 1), default=14_000, metavar="N", help="default: %(default)s")
     train.add_argument("--scene", action="store_true", help="then train the scene decoder too, as `train-scene` does")
 
     summary = "Train the decoder behind `analyze --scene`"

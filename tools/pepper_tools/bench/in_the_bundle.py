@@ -17,7 +17,12 @@ from pepper_app.vision.manifest import SHIPPED
 from pepper_app.vision.picture import Picture
 from pepper_app.vision.tracker import FaceTracker
 
-NETWORKS = {"gaze": (1, 80, 96), "faces/detector": (3, 192, 192), "faces/mesh": (3, 192, 192)}
+NETWORKS = {
+    "gaze": (1, 80, 96),
+    "faces/detector": (3, 192, 192),
+    "faces/mesh": (3, 192, 192),
+    "faces/iris": (3, 64, 64),
+}
 
 
 def best_ms(work: Callable[[], object], repeats: int) -> float:
@@ -32,7 +37,7 @@ def best_ms(work: Callable[[], object], repeats: int) -> float:
 def track(finder: FaceFinder, frames: np.ndarray, fps: float) -> None:
     tracker = FaceTracker(finder)
     for index, yuv in enumerate(frames):
-        tracker.update(Picture(cv2.cvtColor(yuv, cv2.COLOR_YUV2BGR_YUY2), Intrinsics.pepper()), index / fps)
+        tracker.update(Picture(yuv, Intrinsics.pepper()), index / fps)
 
 
 def network_ms(name: str, int8: bool) -> float:

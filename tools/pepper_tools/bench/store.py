@@ -3,7 +3,6 @@
 import http.client
 import json
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import closing
@@ -16,8 +15,8 @@ from pepper_app.robot.qi_link import import_qi
 from pepper_app.shop.journal import Journal, Visit
 from pepper_app.site import load_site
 from pepper_app.web.pages import read_secret, tablet_key
+from pepper_tools.bench.clips import COMMAND
 
-COMMAND = [sys.executable, "-m", "pepper_app"]
 VISITS_A_DAY, TAPS = 1000, 50
 
 

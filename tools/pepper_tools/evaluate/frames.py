@@ -13,13 +13,13 @@ from pepper_app.geometry import Array, angle_between, axes_along, length, unit, 
 from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.dataset import Sample
-from pepper_tools.evaluate.measures import REGION_90, gaze_error, plane_miss
+from pepper_tools.evaluate.measures import gaze_error, plane_miss
 from pepper_tools.parallel import on_threads
 
 RIGHT = np.array([1.0, 0, 0])
 # Empty where they do not apply. Angles are in degrees, and places on the target's plane in centimetres.
 MEASURED = (
-    *("error", "yaw_error", "pitch_error", "true_yaw", "true_pitch", "sigma", "in_region"),
+    *("error", "yaw_error", "pitch_error", "true_yaw", "true_pitch", "sigma", "sigmas_off"),
     *("miss", "miss_x", "miss_y", "target_x", "target_y", "right_object"),
 )
 
@@ -99,5 +99,5 @@ def _row(sample: Sample, face: Face | None, layout: Layout) -> dict[str, Any]:
         row["error"] = np.degrees(angle_between(face.gaze, sample.gaze))
         row["yaw_error"], row["pitch_error"] = np.degrees(error)
         row["sigma"] = np.degrees(face.gaze_sigma.mean())
-        row["in_region"] = float(length(error / face.gaze_sigma) < REGION_90)
+        row["sigmas_off"] = length(error / face.gaze_sigma)
     return row | layout.on_the_plane(sample, face) | layout.right_object(sample, face)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pepper_app.vision.face import EYE_CONTACT_THRESHOLD
-from pepper_tools.evaluate.measures import detection_measures
+from pepper_tools.evaluate.measures import REGION_90, detection_measures
 
 NEAR_CM = 12.5
 BREAKDOWNS = {"people": "subject", "distances": "distance", "spots": "spot"}
@@ -56,7 +56,7 @@ def summary(frames: pd.DataFrame) -> dict[str, float]:
         "person_yaw_degrees": np.sqrt((by_person.yaw_error.mean() ** 2).mean()),
         "person_pitch_degrees": np.sqrt((by_person.pitch_error.mean() ** 2).mean()),
         "sigma_degrees": frames.sigma.mean(),
-        "in_90_region": frames.in_region.mean(),
+        "in_90_region": (frames.sigmas_off.dropna() < REGION_90).mean(),
         "mean_miss_cm": misses[np.isfinite(misses)].mean(),
         "median_miss_cm": misses.median(),
         "within_12_5_cm": (misses < NEAR_CM).mean(),

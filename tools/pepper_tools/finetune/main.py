@@ -42,7 +42,7 @@ def finetune(options: Namespace) -> None:
     scored = [fine_tune(options, split, layout, finder, out) for out, split in splits.items()]
     if RANK:
         return
-    frames = pd.concat(scored, ignore_index=True)
+    frames = pd.concat(scored, ignore_index=True).assign(sigma=np.nan, sigmas_off=np.nan)  # since rescaled
     rows = {when: summary(some) for when, some in frames.groupby("model", sort=False)}
     tested, models = sorted(set(frames.subject)), list(map(str, outs.values()))
     if options.json:

@@ -22,10 +22,11 @@ from pepper_tools.train import renders
 from pepper_tools.train.examples import example
 from pepper_tools.train.export import GAZE, WEIGHTS
 from pepper_tools.train.fit import Batches, optimisers
-from pepper_tools.train.irises import fit_irises, rendered_terms
+from pepper_tools.train.irises import fit_irises
 from pepper_tools.train.network import GazeNetwork, loss
 
-LEAST_SPAN_PX = 50  # a photograph has been through one camera already
+LEAST_SPAN_PX = 70  # a photograph has been through one camera already
+FEWEST_FOR_A_FIT = 100
 PACE = 0.25  # against training from nothing
 
 
@@ -37,7 +38,7 @@ class Photograph:
 
 
 class OurLearner:
-    STEM, BATCH, STEPS, RENDERS = GAZE, 96, 1200, 6000
+    STEM, BATCH, STEPS, RENDERS = GAZE, 96, 600, 5000
 
     def __init__(self, start: GazeModel, weights: Path | None = None) -> None:
         self._start, self._landmarks = start, IrisLandmarks()
@@ -80,16 +81,13 @@ class OurLearner:
     def own_optimisers(self) -> list[torch.optim.Optimizer]:
         return optimisers(self.network, PACE)
 
-    def irises(self, photographs: list[Photograph]) -> IrisFit | None:
-        """Fitted again, with as much weight on the renders as on the photographs."""
+    def irises(self, photographs: list[Photograph]) -> list[IrisFit]:
+        """A fit to these people's landmarks, for the looks that they cover. Beyond them the start's fit stays."""
         labelled = [photograph for photograph in photographs if photograph.iris_terms is not None]
-        if not labelled:
-            return None
-        real = (
+        if len(labelled) < FEWEST_FOR_A_FIT:
+            return []
+        terms, gazes = (
             np.array([one.iris_terms for one in labelled]),
-            yaw_pitch(np.array([one.render["gaze"] for one in labelled])),
+            np.array([one.render["gaze"] for one in labelled]),
         )
-        rendered = rendered_terms(self._shards[:2], self._start.path, 0)
-        importance = np.concatenate([np.full(len(terms), 1 / len(terms)) for terms, _ in (real, rendered)])
-        terms, angles = map(np.concatenate, zip(real, rendered, strict=True))
-        return fit_irises(terms, angles, importance, self._start.calibration.sigma_scale)
+        return [fit_irises(terms, yaw_pitch(gazes), self._start.calibration.sigma_scale)]

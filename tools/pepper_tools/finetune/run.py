@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from argparse import Namespace
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from pepper_app.geometry import Intrinsics
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.dataset import Camera, Sample, people
 from pepper_tools.evaluate.frames import Layout, score_frames
+from pepper_tools.evaluate.measures import REGION_90
 from pepper_tools.evaluate.study import summary
 from pepper_tools.finetune.learning import is_worse, learner_for, photographs, write_graphs
 from pepper_tools.finetune.recipes import course
@@ -23,7 +24,7 @@ from pepper_tools.train.loop import RANK, optimise, rank_zero_first
 
 log = logging.getLogger(__name__)
 
-FOLDS = 4
+FOLDS, FEWEST_TO_CALIBRATE = 4, 40
 MOST_PHOTOGRAPHS = 20_000  # spread evenly; a study's ten frames of one dot are nearly one picture
 
 
@@ -84,12 +85,20 @@ def fine_tune(options: Namespace, split: Split, layout: Layout, finder: FaceFind
             "fine_tuned": [*start.manifest.get("fine_tuned", []), step | {"int8_drift_degrees": round(drift, 2)}],
             **({"imported": {"kind": start.imported.kind, "model": learner.STEM + INT8}} if start.imported else {}),
         }
-        write_manifest(stage, entries, learner.irises(real) if options.recipe == "default" else None)
+        irises = start.irises + (learner.irises(real) if options.recipe == "default" else [])
+        write_manifest(stage, entries, irises)
         before = score_frames(split.test, layout, finder, "before")
         after = score_frames(split.test, layout, FaceFinder(stage), "after")
         if (worse := is_worse(summary(after), summary(before))) and not options.even_if_worse:
             cause = f"The fine-tuned model is worse on people that it did not train on: {worse}"
             raise UserError(f"{cause}. Collect more people, or export it with --even-if-worse.")
+        if not start.imported and after.sigmas_off.notna().sum() >= FEWEST_TO_CALIBRATE:
+            # A network is surest of the people that it trained on. Scaling every sigma alike leaves the gaze as it is.
+            wider = after.sigmas_off.quantile(0.9) / REGION_90
+            calibration = replace(start.calibration, sigma_scale=round(start.calibration.sigma_scale * wider, 4))
+            write_manifest(
+                stage, {"calibration": vars(calibration)}, [replace(f, sigma=f.sigma * wider) for f in irises]
+            )
     return pd.concat([before, after])
 
 

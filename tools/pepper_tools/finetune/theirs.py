@@ -11,6 +11,7 @@ from pepper_app.geometry import Array, yaw_pitch
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.imported import ImportedCrop, tensor
 from pepper_app.vision.irises import MIRROR
+from pepper_app.vision.manifest import IrisFit
 from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 from pepper_tools.dataset import Sample
@@ -69,5 +70,5 @@ class ImportedLearner:
         trained = torch.nn.ModuleList([self.network.layer4, *self.network.heads]).requires_grad_(True)
         return [torch.optim.AdamW(trained.parameters(), 1e-4)]
 
-    def irises(self, photographs: list[Crop]) -> None:
-        return None
+    def irises(self, photographs: list[Crop]) -> list[IrisFit]:
+        return []

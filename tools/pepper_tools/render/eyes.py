@@ -61,7 +61,7 @@ class Eyes:
         # Looking ahead, the upper lid is about 3.8 mm above the pupil and the lower 5.2 mm below.
         self.upper_rest = np.arcsin(np.clip(rng.normal(3.8, 0.9), 1.5, 6) / LID_RADIUS)
         self.lower_rest = -np.arcsin(np.clip(rng.normal(5.2, 0.7), 3.5, 7) / LID_RADIUS)
-        self.upper_gain, self.lower_gain = rng.uniform(0.72, 1.05), rng.uniform(0.26, 0.58)
+        self.upper_gain, self.lower_gain = rng.uniform(0.65, 0.98), rng.uniform(0.38, 0.66)
         # The line of sight is a few degrees nearer the nose than the eyeball's axis.
         self.kappa = np.radians(rng.normal([3.5, 0], [1.5, 1.1]))
         self.iris_radius = rng.normal(5.85, 0.25)
@@ -69,7 +69,7 @@ class Eyes:
         hue = [1, 0.5, 0.26] if brown else [rng.uniform(0.55, 1), 1, rng.uniform(0.6, 1.3)]
         self.iris = np.array(hue) * (log_uniform(rng, 0.012, 0.1) if brown else log_uniform(rng, 0.04, 0.2))
         self.wetness = log_uniform(rng, 0.15, 1)
-        self.sclera = np.array([1, rng.uniform(0.85, 0.98), rng.uniform(0.75, 0.95)]) * rng.uniform(0.3, 0.85)
+        self.sclera = np.array([1, rng.uniform(0.85, 0.98), rng.uniform(0.75, 0.95)]) * rng.uniform(0.38, 0.88)
 
         self.moving = np.flatnonzero(regions.margin_mm < 20)
         self.side, self.upper = regions.side[self.moving], regions.upper[self.moving]
@@ -85,8 +85,8 @@ class Eyes:
         self.lash_scatter = rng.normal(0, 0.15, (count, 3))
         longest = rng.uniform(7, 11) if make_up else rng.uniform(4, 8.5)
         self.lash_lengths = longest * rng.uniform(0.6, 1, (count, 1)) * np.sin(0.3 + 2.2 * self.lash_roots[:, None])
-        self.lash_width = rng.uniform(0.25, 0.45) if make_up else rng.uniform(0.07, 0.3)
-        self.lash_curl, self.lash_droop = rng.uniform(0, 1), rng.uniform(0.3, 0.65)
+        self.lash_width = rng.uniform(0.25, 0.45) if make_up else rng.uniform(0.12, 0.33)
+        self.lash_curl = rng.uniform(0.1, 1)
         self.lash_colour = np.array([1, 0.75, 0.6]) * log_uniform(rng, 0.005, 0.05)
 
     def balls(self) -> Mesh:
@@ -127,10 +127,7 @@ class Eyes:
 
     def lashes(self, skin: Array, upper: float) -> Mesh:
         strips = []
-        rows = (
-            (self.bank.upper_lids, upper - self.lash_droop, self.lash_curl, 1),
-            (self.bank.lower_lids, -0.7, -0.3, 0.42),
-        )
+        rows = ((self.bank.upper_lids, upper * 0.9 - 0.4, self.lash_curl, 1), (self.bank.lower_lids, -0.7, -0.3, 0.42))
         for lids, rise, curl, size in rows:
             for lid, centre in zip(lids, self.centres, strict=True):
                 root = along(skin[lid], self.lash_roots)

@@ -62,7 +62,7 @@ class Person:
         self.texture = skin.texture(hair / self.colour, traits.age, masculine and rng.random() < 0.5, rng)
         self.colours = (self.colour * skin.vertex_shades(bank, lids, traits.make_up, rng)).astype(np.float32)
         self.crease = bump(lids.margin_mm - rng.uniform(3, 7.5), 1.4) * lids.upper * rng.uniform(0, 0.55)
-        self.oiliness, self.gloss = log_uniform(rng, 0.008, 0.09), log_uniform(rng, 0.7, 3)
+        self.oiliness, self.gloss = log_uniform(rng, 0.006, 0.06), log_uniform(rng, 0.7, 3)
         # Light that scatters under the skin, or off it, fills the shadows.
         self.wrap, self.bounce = rng.uniform(0.05, 0.45), rng.uniform(0.05, 0.3)
         self.softness = int(rng.integers(4))
@@ -120,7 +120,7 @@ def _sculpt(
     # MakeHuman's lids are twice as thick as a person's, and would hide the iris of a bowed head.
     outward = shape - sockets[lids.side, :3]
     beyond_socket = np.clip(np.linalg.norm(outward, axis=1) - sockets[0, 3], 0, 3.5)
-    shape -= unit(outward) * (beyond_socket * rng.uniform(0, 0.55) * (1 - smoothstep(2, 11, lids.margin_mm)))[:, None]
+    shape -= unit(outward) * (beyond_socket * rng.uniform(0.15, 0.6) * (1 - smoothstep(2, 11, lids.margin_mm)))[:, None]
     x, y, z = bank.template.T
     front = 1 - smoothstep(0, 25, z)
     shape[:, 2] -= bump(y + 20, 12) * front * smoothstep(4, 14, lids.margin_mm) * rng.uniform(-2, 4)

@@ -31,7 +31,7 @@ def vertex_shades(bank: HeadBank, lids: LidRegions, make_up: bool, rng: np.rando
     """Factors on the skin's colour, for the lips and around the eyes."""
     margin, upper, lower = lids.margin_mm, lids.upper, ~lids.upper
     lashed = smoothstep(-1, -0.5, lids.across)
-    liner = rng.uniform([0.8, 1.6, 0.1], [0.97, 3.4, 0.75]) if make_up else rng.uniform([0.25, 1, 0], [0.88, 2.2, 0.35])
+    liner = rng.uniform([0.8, 1.6, 0.1], [0.97, 3.4, 0.75]) if make_up else rng.uniform([0.5, 1.2, 0], [0.92, 2.4, 0.4])
     shade = 1 - liner[0] * bump(margin, liner[1]) * upper * lashed
     shade *= 1 - liner[2] * bump(margin, 1.5) * lower * lashed
     shade *= 1 - rng.uniform(-0.1, 0.55) * bump(margin, rng.uniform(7, 18))
@@ -98,7 +98,7 @@ def _eyebrows(rng: np.random.Generator) -> Array:
     count = int(log_uniform(rng, 90, 520))
     share = rng.beta(1.1, 1.3, count)
     x = np.interp(share, [0, 1], [rng.uniform(5, 16), rng.uniform(50, 61)])
-    y = rng.normal(-17.3, 2.9) - rng.uniform(1, 6.5) * np.sin(np.pi * share**1.4) + rng.normal(0, 2.7) * share
+    y = rng.normal(-16.5, 2.9) - rng.uniform(1, 6.5) * np.sin(np.pi * share**1.4) + rng.normal(0.5, 2.4) * share
     y += rng.normal(0, rng.uniform(0.9, 3.3), count) * (1 - 0.65 * share**2)
     lie = rng.normal(0.5 * share - 0.15 - 1.2 * (1 - share) ** 3, 0.25)
     middle, half = np.c_[x, y], 2.2 * np.c_[np.cos(lie), np.sin(lie)]

@@ -8,7 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pepper_app.scene.dinov2 import CHANNELS
-from pepper_app.scene.prompts import LAYERS, MAP_PX
+from pepper_app.scene.prompts import END_WEIGHT, LAYERS, MAP_PX
+from pepper_app.vision.whereabouts import MANY
+
+FEATURE_DROPOUT = 0.4  # or it learns each room by heart
 
 
 def positions(side: int, width: int) -> Tensor:
@@ -57,6 +60,7 @@ class SceneDecoder(nn.Module):
     def forward(self, features: Tensor, prompts: Tensor) -> tuple[Tensor, Tensor]:
         """Logits of the heatmap, and of "in the frame". One picture's features serve any number of prompts."""
         features, prompts, grid = features * self.sees_the_scene, prompts * self.told, (self.side, self.side)
+        features = functional.dropout2d(features, FEATURE_DROPOUT, self.training)
         scene = sum(
             _resized(scale(functional.avg_pool2d(features, shrink)), grid) / len(self.shrinks)
             for scale, shrink in zip(self.scales, self.shrinks, strict=True)
@@ -67,7 +71,13 @@ class SceneDecoder(nn.Module):
         tokens = self.block(torch.cat([self.summary(totals)[:, None], cells], 1))
         coarse = self.coarse(tokens[:, 1:].transpose(1, 2).unflatten(2, grid))
         heatmap = self.fine(torch.cat([_resized(coarse, (MAP_PX, MAP_PX)), prompts], 1))
-        return heatmap[:, 0], self.inside(tokens[:, 0])[:, 0]
+        return heatmap[:, 0], self.inside(tokens[:, 0])[:, 0] + _by_the_ray(prompts)
+
+
+def _by_the_ray(prompts: Tensor) -> Tensor:
+    """The cone's own logit of "in the frame", which the decoder learns to mend. With no cone it is 0."""
+    share = ((prompts[:, 1:].exp() - 1).sum((1, 2, 3)) / (END_WEIGHT * MANY)).clamp(0, 1)
+    return torch.log((share + 0.01) / (1.01 - share)) * (share > 0)
 
 
 def _resized(maps: Tensor, size: tuple[int, int]) -> Tensor:

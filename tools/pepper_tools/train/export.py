@@ -5,7 +5,7 @@ import logging
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -128,14 +128,14 @@ def check_for_the_robot(graph: Path) -> None:
         to_ncnn(Path(spec.origin).with_name("pnnx"), graph, Path(scratch) / GAZE)
 
 
-def write_manifest(stage: Path, entries: dict[str, Any], irises: IrisFit | None = None) -> None:
+def write_manifest(stage: Path, entries: dict[str, Any], irises: Sequence[IrisFit] = ()) -> None:
     """`entries` go over those of the manifest that is there."""
     path = stage / "manifest.json"
     manifest = json.loads(path.read_bytes()) if path.exists() else _first_manifest()
     manifest |= entries
     manifest["sha256"] = {file.name: checksum(file) for file in sorted(stage.iterdir()) if file != path}
     if irises:
-        manifest["irises"] = {name: values.round(6).tolist() for name, values in vars(irises).items()}
+        manifest["irises"] = [{name: values.round(6).tolist() for name, values in vars(fit).items()} for fit in irises]
     path.write_text(json.dumps(manifest, indent=2) + "\n")
 
 

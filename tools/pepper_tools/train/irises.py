@@ -13,23 +13,23 @@ from pepper_tools.parallel import on_every_core
 from pepper_tools.render.mesh import log_uniform
 from pepper_tools.train.examples import CLOSED, photographed
 
-RIDGE = 0.005
+RIDGE = 0.01
 OUTLIER = 0.08  # radians; beyond it a miss counts by its size and not its square, since the landmarks sometimes fail
 
 
-def fit_irises(terms: Array, angles: Array, importance: Array, sigma_scale: float) -> IrisFit:
+def fit_irises(terms: Array, angles: Array, sigma_scale: float) -> IrisFit:
     """`terms` are those of `IrisLandmarks`, for each face."""
-    weights = np.array([_robust_ridge(terms[:, axis], angles[:, axis], importance) for axis in range(2)])
-    variance = np.average(((terms * weights).sum(2) - angles) ** 2, 0, importance)
-    return IrisFit(weights, np.sqrt(variance) * sigma_scale)
+    weights = np.array([_robust_ridge(terms[:, axis], angles[:, axis]) for axis in range(2)])
+    variance = np.mean(((terms * weights).sum(2) - angles) ** 2, 0)
+    return IrisFit(weights, np.sqrt(variance) * sigma_scale, np.percentile(angles, [2, 98], 0).T)
 
 
-def _robust_ridge(terms: Array, angles: Array, importance: Array) -> Array:
-    penalty, trust = np.diag(RIDGE * terms.var(0) + 1e-9), importance
+def _robust_ridge(terms: Array, angles: Array) -> Array:
+    penalty, trust = np.diag(RIDGE * terms.var(0) + 1e-9), np.ones(len(terms))
     for _ in range(4):
         weighted = terms.T * (trust / trust.sum())
         weights = np.linalg.solve(weighted @ terms + penalty, weighted @ angles)
-        trust = importance / np.maximum(abs(terms @ weights - angles), OUTLIER)
+        trust = 1 / np.maximum(abs(terms @ weights - angles), OUTLIER)
     return weights
 
 

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 RENDERS_PER_HEAD, MOST_HEADS = 16, 3000
 CALIBRATION_BATCHES, IRIS_SHARDS = 12, 6
 # The only numbers that were set on real people; the model card says how.
-CALIBRATION = {"sigma_scale": 0.7, "eye_contact_scale": 0.72, "eye_contact_bias": 0.46}
+CALIBRATION = {"sigma_scale": 0.6, "eye_contact_scale": 0.72, "eye_contact_bias": 0.46}
 
 
 def train(options: Namespace) -> None:
@@ -39,8 +39,8 @@ def train(options: Namespace) -> None:
     with staged(options.out) as stage:
         drift = write_int8(network, crops, stage / GAZE)
         terms, angles = rendered_terms(shards[:IRIS_SHARDS], stage / (GAZE + INT8), options.seed)
-        irises = fit_irises(terms, angles, np.ones(len(terms)), CALIBRATION["sigma_scale"])
-        write_manifest(stage, {"calibration": CALIBRATION, "training": training}, irises)
+        irises = fit_irises(terms, angles, CALIBRATION["sigma_scale"])
+        write_manifest(stage, {"calibration": CALIBRATION, "training": training}, [irises])
     if options.json:
         print_json({"models": str(options.out), "int8_drift_degrees": drift})
     else:

@@ -1,5 +1,7 @@
 """The gaze network: plain 3x3 convolutions and ReLU, which every engine runs fast, 32-bit SSE included."""
 
+import re
+
 import torch
 from torch import Tensor, nn
 
@@ -64,8 +66,8 @@ class GazeNetwork(nn.Module):
 
     @staticmethod
     def stays_float(node: str) -> bool:
-        """256 levels are too few for an angle, and the dense layers cost little."""
-        return not node.startswith(("/eyes", "/face", "/mix/mix.0", "/Concat", "/Slice", "/AveragePool"))
+        """The stems are faster so, and 256 levels are too few for the dense layers' angles."""
+        return not re.match(r"/(eyes|face)/\1\.[1-4]", node)
 
 
 def loss(answers: Tensor, truth: Tensor, power: int = 1) -> Tensor:
