@@ -9,7 +9,6 @@ from pepper_app.settings import REACH, Setting, inside
 from pepper_app.spreadsheet import Row, read_rows
 
 LARGEST_MB, MOST_PRODUCTS = 10, 20_000
-SUMMARY_ROWS = ("total", "totals", "subtotal", "grand total")
 IMAGES = (".gif", ".jpeg", ".jpg", ".png", ".webp")
 
 
@@ -60,8 +59,6 @@ def read_catalogue(path: Path) -> dict[str, Listing]:
         if not row.get("name"):
             raise UserError(f"{path}, line {line}: a product has no name. Name it, or remove the row.")
         row["name"] = unicodedata.normalize("NFC", row["name"])
-        if row["name"].lower() in SUMMARY_ROWS:
-            continue
         first = listings.setdefault(row["name"].casefold(), Listing(path, line, row))
         if first.row != row:
             placed = row if any(row.get(axis) for axis in "xyz") else first.row

@@ -1,5 +1,6 @@
 """The `pepper-app` command."""
 
+import io
 import logging
 import math
 import os
@@ -89,6 +90,8 @@ def build_parser() -> Parser:
 def main(arguments: Sequence[str] | None = None) -> int:
     for name, value in ENVIRONMENT.items():
         os.environ.setdefault(name, value)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show must not end a run
     logging.basicConfig(format="%(message)s")
     for package in ("pepper_app", "pepper_tools"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -10,11 +10,11 @@ import numpy as np
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
 
-PICTURES = {
+HEIC = {".heic", ".heif"}
+PICTURES = HEIC | {
     ".avif",
     ".bmp",
     ".gif",
-    ".heic",
     ".jfif",
     ".jpeg",
     ".jpg",
@@ -26,6 +26,7 @@ PICTURES = {
     ".webp",
 }
 VIDEOS = {".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".webm", ".wmv"}
+MOST_PIXELS = 210_000_000
 LONGEST_SIDE_PX = 32_000  # OpenCV's warps go no further
 USUAL_FPS = 30.0
 
@@ -65,10 +66,14 @@ def gather(paths: Iterable[str | Path], on_error: OnError = fail) -> list[Path]:
 def read_picture(path: Path) -> Array:
     """As 8-bit BGR, turned upright."""
     try:
-        image = cv2.imdecode(np.memmap(path, np.uint8, "r"), cv2.IMREAD_COLOR)
+        image = (
+            _heic(path)
+            if path.suffix.lower() in HEIC
+            else cv2.imdecode(np.memmap(path, np.uint8, "r"), cv2.IMREAD_COLOR)
+        )
     except OSError as error:
         raise UserError(f"Cannot read {path} ({error.strerror}). Check its permissions.") from error
-    except (ValueError, cv2.error):  # empty, or past OpenCV's limit
+    except (ValueError, EOFError, RuntimeError, SyntaxError, cv2.error):  # empty, damaged or past a limit
         image = None
     if image is None or max(image.shape) > LONGEST_SIDE_PX:
         raise UserError(
@@ -77,10 +82,19 @@ def read_picture(path: Path) -> Array:
     return image
 
 
+def _heic(path: Path) -> Array | None:
+    """What iPhones save, and OpenCV does not read."""
+    import pi_heif  # only here, because the robot has no need of it
+
+    picture = pi_heif.open_heif(path, bgr_mode=True)
+    return np.asarray(picture)[..., :3].copy() if math.prod(picture.size) <= MOST_PIXELS else None
+
+
 class Video:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._capture = cv2.VideoCapture(str(path.absolute()))
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # some versions leave a phone's video on its side
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self.fps = fps if math.isfinite(fps) and 0 < fps <= 1000 else USUAL_FPS
         self.length = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)

@@ -11,6 +11,8 @@ from pepper_app.errors import UserError
 
 Row = dict[str, str]
 
+SUMMARY_ROWS = ("total", "totals", "subtotal", "grand total")
+
 
 def read_rows(path: Path, key: str, largest_mb: int) -> list[tuple[int, Row]]:
     """Each row that is not empty, with its line. The header is the first row with the cell `key`, in any case."""
@@ -30,9 +32,9 @@ def read_rows(path: Path, key: str, largest_mb: int) -> list[tuple[int, Row]]:
             if any(cells[len(header) :]):
                 mend = "Put quotes around values that hold the separator, such as decimal commas."
                 raise UserError(f"{path}, line {line}: more values than the header has columns. {mend}")
-            if any(cells) and [cell.lower() for cell in cells] != header:
+            if any(cells) and _names(cells) != header:
                 rows.append((line, dict(zip(header, cells, strict=False))))
-        return rows
+        return [(line, row) for line, row in rows if row.get(key, "").lower() not in SUMMARY_ROWS]
     except UnicodeError as error:
         raise UserError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from error
     except csv.Error as error:
@@ -58,11 +60,15 @@ def to_csv(rows: Iterable[Iterable[object]]) -> str:
     return "\N{BYTE ORDER MARK}" + text.getvalue()  # Excel needs it to read UTF-8
 
 
+def _names(cells: list[str]) -> list[str]:
+    return [cell.lower().replace(" ", "_") for cell in cells]
+
+
 def _header(text: str, separator: str, key: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]] | None:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     rows = ((reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader)
     with suppress(csv.Error):  # quotes make no sense under the wrong separator
         for _, cells in rows:
-            if key in (header := [cell.lower() for cell in cells]):
+            if key in (header := _names(cells)):
                 return header, rows
     return None

@@ -1,14 +1,20 @@
 import json
 import shutil
+import struct
+import subprocess
+import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
+from conftest import COMMAND
 from staging import JOINTS, Stage
 
 from pepper_app.analysis import Analyzer
 from pepper_app.errors import UserError
 from pepper_app.media import Video
+from pepper_app.self_test import PORTRAIT
 from pepper_app.vision.manifest import SHIPPED
 
 
@@ -126,3 +132,60 @@ def test_the_api_raises_what_the_command_prints(image):
         list(Analyzer().files(["nowhere.jpg"]))
     with pytest.raises(UserError, match="uint8 BGR"):
         Analyzer().picture(image / 255)
+
+
+def test_an_iphones_picture_is_read_upright_and_a_cut_one_is_refused(tmp_path):
+    sample = Path(__file__).with_name("turned.heic")  # the self-test's portrait, stored on its side
+    heic, jpeg = Analyzer().files([sample, PORTRAIT])
+    assert heic.faces[0].gaze == pytest.approx(jpeg.faces[0].gaze, abs=0.06)
+    assert heic.picture.image.mean((0, 1)) == pytest.approx(jpeg.picture.image.mean((0, 1)), abs=2)
+    for length in (0, 100, 2000):
+        (tmp_path / "cut.HEIC").write_bytes(sample.read_bytes()[:length])
+        with pytest.raises(UserError, match="damaged"):
+            list(Analyzer().files([tmp_path]))
+
+
+def test_a_phones_video_is_turned_upright(tmp_path, image):
+    writer = cv2.VideoWriter(str(path := tmp_path / "phone.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 10, (480, 640))
+    writer.write(np.rot90(image).copy())
+    writer.release()
+    one, content = 1 << 16, path.read_bytes()
+    unturned, clockwise = (struct.pack(">5i", a, b, 0, -b, a) for a, b in ((one, 0), (0, one)))
+    start = content.index(b"tkhd")
+    path.write_bytes(content[:start] + content[start:].replace(unturned, clockwise, 1))
+    (upright,) = Video(path)
+    assert cv2.absdiff(upright, image).mean() < 5
+
+
+def test_a_small_file_that_claims_a_huge_picture_is_refused_under_a_memory_cap(tmp_path, image):
+    content = bytearray(cv2.imencode(".jpg", image)[1])
+    at = content.index(b"\xff\xc0") + 5
+    content[at : at + 4] = struct.pack(">2H", 30_000, 30_000)
+    (tmp_path / "huge.jpg").write_bytes(content)
+    assert peak_mb_of_a_refusal("analyze", tmp_path / "huge.jpg") < 300
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "objects: []\n" + "#" * 10**6,
+        "objects: " + "[" * 100_000,
+        "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(40)) + "objects: *a40",
+        "catalogue: big.csv",
+    ],
+    ids=["long", "deep", "aliases", "catalogue"],
+)
+def test_a_site_past_its_limits_is_refused_under_a_memory_cap(tmp_path, content):
+    (tmp_path / "site.yaml").write_text(content)
+    (tmp_path / "big.csv").write_text("name\n" + "x\n" * 6_000_000)
+    assert peak_mb_of_a_refusal("check", tmp_path / "site.yaml") < 200
+
+
+def peak_mb_of_a_refusal(*arguments):
+    """With 20 s of CPU at most. A small process starts the command, since a peak begins at the parent's."""
+    report = "import resource as r, subprocess as s, sys; c = s.call(sys.argv[1:]); print(c, r.getrusage(-1).ru_maxrss)"
+    capped = ["sh", "-c", 'ulimit -t 20; exec "$@"', "sh", sys.executable, "-c", report, *COMMAND, *arguments]
+    finished = subprocess.run(capped, capture_output=True, text=True, check=True)
+    status, peak_kb = map(int, finished.stdout.split())
+    assert (status, len(finished.stderr.splitlines())) == (2, 1), finished.stderr
+    return peak_kb / 1024

@@ -58,8 +58,12 @@ def test_labels_saved_by_a_spreadsheet_read_the_same(dataset):
         ]
 
     clean, labels = read(), dataset / "labels.csv"
-    european = labels.read_text().replace(",", ";").replace(".", ",").replace(",png", ".png").replace("image", "Image")
-    labels.write_text(f"Our study;;\r\n\r\n{european.replace('top;p0', 'TOP;P0', 2)}\r\n;;;\r\n", "utf-8-sig")
+    european = (
+        labels.read_text().replace(",", ";").replace(".", ",").replace(",png", ".png").replace("face_x", "Face X")
+    )
+    labels.write_text(
+        f"Our study;;\r\n\r\n{european.replace('top;p0', 'TOP;P0', 2)}\r\n;;;\r\nTotal;;;\r\n", "utf-8-sig"
+    )
     assert read() == clean
 
 

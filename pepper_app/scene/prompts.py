@@ -10,9 +10,8 @@ from pepper_app.vision.face import Face
 from pepper_app.vision.whereabouts import MANY, Cone
 
 MAP_PX = 64
-REACH_EDGES = np.array([0.5, 0.65, 0.85, 1.1, 1.6, 2.5])  # metres; the scene says which reach meets a surface
-LAYERS = len(REACH_EDGES) + 2
-END_WEIGHT = 2
+REACH_EDGES = np.array([0.5, 0.65, 0.85, 1.2, 2])  # metres; the scene says which reach meets a surface
+LAYERS = len(REACH_EDGES) + 3
 HEAD_OVER_FACE = 1.4
 
 
@@ -39,7 +38,9 @@ def face_in(box: Array, faces: list[Face]) -> Face | None:
 
 
 def prompt(box: Array, cone: Cone | None) -> Array:
-    """Maps of the picture: the head's box, given here in fractions of it, then the cone's ends at each reach."""
+    """Maps of the picture: the head's box, which is given in fractions of it; the share of the cone that is in the
+    frame; and where that share ends, at each reach. The ends are scaled up, so that a small share still shows where.
+    """
     maps = np.zeros((LAYERS, MAP_PX, MAP_PX), np.float32)
     cells = np.arange(MAP_PX)[:, None]
     columns, rows = (
@@ -50,6 +51,7 @@ def prompt(box: Array, cone: Cone | None) -> Array:
         ends, reaches = cone.ends(MANY)
         inside = ((ends >= 0) & (ends < 1)).all(1)
         x, y = (ends[inside] * MAP_PX).astype(int).T
-        np.add.at(maps, (1 + np.searchsorted(REACH_EDGES, reaches[inside]), y, x), 1)
-        maps[1:] = [np.log1p(END_WEIGHT * cv2.GaussianBlur(layer, (0, 0), 1.5)) for layer in maps[1:]]
+        np.add.at(maps, (2 + np.searchsorted(REACH_EDGES, reaches[inside]), y, x), MANY / (inside.sum() + 5))
+        maps[1] = inside.mean()
+        maps[2:] = [np.log1p(cv2.GaussianBlur(layer, (0, 0), 2)) for layer in maps[2:]]
     return maps

@@ -1,6 +1,7 @@
 """GazeTarget360's two stages: eye contact first, and the scene only for the heads that make none."""
 
 import json
+import math
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -27,6 +28,7 @@ shared_encoder = cache(Encoder)
 class Decoder:
     network: OnnxNetwork
     side_px: int
+    in_frame_by_ray: bool  # on real people, the ray judges this better than a decoder that knows only rendered rooms
 
     @classmethod
     def load(cls, models: Path | None) -> Self:
@@ -40,7 +42,7 @@ class Decoder:
                 raise UserError(f"{source} is for another version of pepper-app. Upgrade, or train it again.")
             if checksum(graph := source.with_name(GRAPH)) != manifest["sha256"]:
                 raise UserError(f"{graph} fails its checksum. Copy the models again.")
-            return cls(OnnxNetwork(graph), int(manifest["side_px"]))
+            return cls(OnnxNetwork(graph), int(manifest["side_px"]), bool(manifest["in_frame_by_ray"]))
         except (ValueError, LookupError, TypeError) as error:
             raise UserError(f"{source} is damaged ({error!r}). Copy the models again.") from error
 
@@ -48,11 +50,13 @@ class Decoder:
         cones = [Cone.of(head.face, picture) if head.face else None for head in heads]
         prompts = [prompt(head.box / np.tile(picture.size, 2), cone) for head, cone in zip(heads, cones, strict=True)]
         found = []
-        for head, logits, inside in zip(heads, *self.network(features[None], np.array(prompts)), strict=True):
+        heatmaps, in_frame_logits = self.network(features[None], np.array(prompts))
+        for head, cone, logits, inside in zip(heads, cones, heatmaps, in_frame_logits, strict=True):
+            in_frame = cone.likeliest()[0] if cone and self.in_frame_by_ray else 0.5 + 0.5 * math.tanh(inside / 2)
             heatmap = cv2.GaussianBlur(np.exp(logits - logits.max()), (0, 0), 1)
             _, peak, _, cell = cv2.minMaxLoc(heatmap)
             point = np.add(cell, 0.5) / MAP_PX * picture.size - 0.5
-            found.append(Whereabouts.of(head.face, 0.5 + 0.5 * float(np.tanh(inside / 2)), point, heatmap / peak))
+            found.append(Whereabouts.of(head.face, in_frame, point, heatmap / peak))
         return found
 
 

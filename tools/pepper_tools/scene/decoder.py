@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pepper_app.scene.dinov2 import CHANNELS
-from pepper_app.scene.prompts import END_WEIGHT, LAYERS, MAP_PX
-from pepper_app.vision.whereabouts import MANY
+from pepper_app.scene.prompts import LAYERS, MAP_PX
 
 FEATURE_DROPOUT = 0.4  # or it learns each room by heart
 
@@ -71,13 +70,7 @@ class SceneDecoder(nn.Module):
         tokens = self.block(torch.cat([self.summary(totals)[:, None], cells], 1))
         coarse = self.coarse(tokens[:, 1:].transpose(1, 2).unflatten(2, grid))
         heatmap = self.fine(torch.cat([_resized(coarse, (MAP_PX, MAP_PX)), prompts], 1))
-        return heatmap[:, 0], self.inside(tokens[:, 0])[:, 0] + _by_the_ray(prompts)
-
-
-def _by_the_ray(prompts: Tensor) -> Tensor:
-    """The cone's own logit of "in the frame", which the decoder learns to mend. With no cone it is 0."""
-    share = ((prompts[:, 1:].exp() - 1).sum((1, 2, 3)) / (END_WEIGHT * MANY)).clamp(0, 1)
-    return torch.log((share + 0.01) / (1.01 - share)) * (share > 0)
+        return heatmap[:, 0], self.inside(tokens[:, 0])[:, 0]
 
 
 def _resized(maps: Tensor, size: tuple[int, int]) -> Tensor:

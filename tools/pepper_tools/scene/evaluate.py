@@ -62,6 +62,11 @@ def evaluate_scene(options: Namespace) -> None:
     if not pictures:
         raise UserError(f"{folder} has no labelled target to score. Check --camera, and the labels.")
     decoders = {str(models or "shipped"): _decoder(models) for models in (options.models, *options.compare)}
+    decoders |= {
+        f"{name}, with its own in or out": replace(decoder, in_frame_by_ray=False)
+        for name, decoder in decoders.items()
+        if decoder.in_frame_by_ray
+    }
     heads = [head for some in on_threads(partial(_score, finder, decoders), pictures, "scenes") for head in some]
 
     inside = [head.targets.mean(0) for head in heads if len(head.targets)]
@@ -105,7 +110,7 @@ def _by_ray(head: Head, picture: Picture) -> Whereabouts:
     if head.face is None:
         return Whereabouts.of(None, 0.5, None)
     cone = Cone.of(head.face, picture)
-    return Whereabouts.of(head.face, *cone.likeliest(), prompt(head.box, cone)[1:].sum(0))
+    return Whereabouts.of(head.face, *cone.likeliest(), prompt(head.box, cone)[2:].sum(0))
 
 
 def _answer(where: Whereabouts, picture: Picture) -> Answer:

@@ -55,6 +55,7 @@ def train_scene(options: Namespace) -> None:
         manifest = {
             "format": FORMAT,
             "side_px": options.pixels,
+            "in_frame_by_ray": not (data or "cone" in options.without),
             "licence": f"The terms of {' and '.join(data)} apply." if data else "Apache-2.0",
             "training": {"data": data or "Rooms rendered by this project. No photographs.", **recipe},
             "sha256": checksum(stage / GRAPH),
