@@ -52,7 +52,9 @@ def test_the_promised_fields(cli, photo):
 def test_a_site_names_the_object(cli, photo):
     (line,) = lines(cli("analyze", photo, "--json", "--site", "table", f"--head=0,{np.degrees(JOINTS.head_pitch)}"))
     assert line["faces"][0]["target"] == "mug"
-    assert line["faces"][0]["table_point_m"] == pytest.approx([0.5, 0.32, 0.75], abs=0.2)
+    camera = JOINTS.robot_from_camera
+    eyes, ray = camera(np.array(line["faces"][0]["eyes_m"])), camera.rotation @ line["faces"][0]["gaze"]
+    assert line["faces"][0]["table_point_m"] == pytest.approx(eyes + ray * (0.75 - eyes[2]) / ray[2], abs=0.002)
 
 
 def test_intrinsics_set_the_distance(cli, photo):

@@ -106,7 +106,7 @@ def test_eye_contact_is_told_from_a_look_aside(finder):
 
 
 def test_uncertainty_grows_with_distance_and_closed_lids(finder):
-    near, far = (finder.find(Stage((x, 0)).picture())[0] for x in (0.9, 2.4))
+    near, far = (finder.find(Stage((x, 0)).look_at([0, x / 3, 1.2]).picture())[0] for x in (0.9, 2.6))
     stage = Stage((0.9, 0))
     open_pose = stage.people[0].pose
     stage.people[0].pose = lambda t: replace(open_pose(t), look=replace(open_pose(t).look, closed=1))

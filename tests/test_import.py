@@ -153,6 +153,12 @@ def test_an_imported_model_is_fine_tuned_and_exported(cli, tmp_path, table):
     assert report["after"]["mean_error_degrees"] < report["before"]["mean_error_degrees"] - 5
     assert FaceFinder(tmp_path / "tuned").model.imported.path.name == "imported.int8.onnx"
 
+    again = ("--recipe", "T2", "--steps", 2, "--renders", 60, "--even-if-worse")
+    cli("finetune", dataset, "--models", "tuned", "--out", "again", *again)
+    tuned, further = (torch.load(tmp_path / name / "imported.pt", weights_only=True) for name in ("tuned", "again"))
+    changed = [not torch.equal(tuned[name], further[name]) for name in ("conv1.weight", "layer1.0.conv1.weight")]
+    assert changed == [False, True]
+
 
 def test_a_checkpoint_that_holds_code_is_not_run(refusal, tmp_path):
     class Trap:

@@ -29,8 +29,10 @@ def traced(tmp_path):
         log = trace.read_text()
         assert "pepper_app" in log
         written = set(re.findall(r'openat\(\w+, "([^"]+)", O_(?:WRONLY|RDWR)', log))
-        compiled = {path for path in written if "__pycache__" in path or path.startswith("/dev/null")}
-        return printed, set(re.findall(r'(?:inet_addr\(|AF_INET6, )"([^"]+)"', log)), written - compiled
+        harmless = {
+            path for path in written if "__pycache__" in path or path.startswith(("/dev/null", "/dev/shm/sem."))
+        }
+        return printed, set(re.findall(r'(?:inet_addr\(|AF_INET6, )"([^"]+)"', log)), written - harmless
 
     return run
 

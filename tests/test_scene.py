@@ -81,7 +81,7 @@ def test_the_point_is_on_the_side_that_is_looked_at(side):
 
 
 def test_the_command_takes_head_boxes_and_draws_heatmaps(cli, tmp_path):
-    stage = Stage((2.0, 0.3)).look_at([1.7, -0.1, 1.0])
+    stage = Stage((2.6, 1.1)).look_at([2.3, -0.7, 1.5], 0.8)
     cv2.imwrite(str(tmp_path / "room.png"), image := stage.picture().image)
     stage.film(tmp_path / "room.mp4", 3)
     (tmp_path / "heads.csv").write_text(
@@ -160,8 +160,8 @@ def test_the_papers_measures_are_given_beside_the_baselines(cli, gazefollow, tmp
     assert (rows["the average place"]["mean_l2"], rows["the average place"]["min_l2"]) == pytest.approx((0, 0.02**0.5))
     assert rows["shipped"]["heatmap_auc"] > 0.7
 
-    near = replace(table.objects[0], position=(1.5, 0.2, 1.1))
-    dataset = write_dataset(tmp_path / "set", replace(table, visitor=(1.8, 0), objects=(near, table.objects[0])))
+    near = replace(table.objects[0], position=(2.3, -0.7, 1.5))
+    dataset = write_dataset(tmp_path / "set", replace(table, visitor=(2.6, 1.1), objects=(near, table.objects[0])))
     row = json.loads(cli("evaluate-scene", dataset, "--json").stdout)["shipped"]
     assert (row["heads"], row["in_frame"], row["in_out_auc"], row["eye_contact_auc"]) == (3, 1, 1, 1)
 

@@ -20,6 +20,7 @@ from pepper_app.vision.region import Region
 log = logging.getLogger(__name__)
 
 SURE_DETECTION = 0.5
+EXACTLY = 0.1  # a lone picture has no next frame to finish centring its crop
 SAME_FACE = 0.08  # metres across the line of sight
 
 
@@ -42,26 +43,27 @@ class FaceFinder:
         """The same, before the second opinion."""
         readings: list[Reading] = []
 
-        def search(window: Region) -> None:
-            for detection in self.detect(picture.image, window):
+        def search(regions: list[Region]) -> None:
+            found = [detection for window in regions for detection in self.detect(picture.image, window)]
+            for detection in sorted(found, key=lambda detection: -detection.score):
                 known = any(covers(detection, reading.view.eyes, picture.camera) for reading in readings)
-                reading = None if known else self.acquire(picture, detection.region, detection.score > SURE_DETECTION)
+                sure = detection.score > SURE_DETECTION
+                reading = None if known else self.acquire(picture, detection.region, sure, EXACTLY)
                 if reading and not any(same_face(reading, other) for other in readings):
                     readings.append(reading)
 
-        for window in windows(*picture.size):
-            search(window)
+        search(windows(*picture.size))
         if not readings:
-            search(padded_window(*picture.size))
+            search([padded_window(*picture.size)])
         return sorted(readings, key=lambda reading: length(reading.centred.eyes))
 
-    def acquire(self, picture: Picture, region: Region, detected: bool) -> Reading | None:
+    def acquire(self, picture: Picture, region: Region, detected: bool, tolerance: float = 0.5) -> Reading | None:
         """Two of the three networks must agree on a face: the mesh alone gives up on masked, bowed heads."""
         landmarks = self.mesh(picture.image, region)
         if not (detected or landmarks.is_face):
             return None
         view = landmarks.view(picture.camera)
-        reading = self.reader.settle(picture.pixels, picture.camera, view, tolerance=0.5)
+        reading = self.reader.settle(picture.pixels, picture.camera, view, tolerance)
         if reading.is_face and reading.centred.eyes[2] > 0:
             return reading
         return self.reader.read(picture.pixels, picture.camera, view) if detected and landmarks.is_face else None

@@ -12,7 +12,7 @@ from pepper_app.vision.engine import Network
 from pepper_app.vision.manifest import Calibration
 from pepper_app.vision.reading import Reading
 
-MOST_PASSES = 4
+MOST_PASSES = 5
 
 
 class GazeReader:
