@@ -122,6 +122,7 @@ def test_saving_keeps_the_previous_site_and_a_broken_one_replaces_nothing(day, s
     assert (day.folder / "site.yaml.previous").read_text() == TABLE
     staff.delete("/api/objects", json={"name": "apple"})
     assert load_site(path) == day.application.site
+    assert (day.folder / "site.yaml.commented").read_text() == TABLE, "comments outlast any number of saves"
     assert (day.application.site.find("apple"), day.application.site.products["mug"].price) == (None, "3,50 €")
 
 

@@ -47,3 +47,11 @@ def test_another_site_can_neither_watch_nor_steer(url):
     ):
         with pytest.raises(HTTPError, match=r"400|405"):
             urlopen(request)
+
+
+def test_the_page_shows_each_answer_with_the_scene(start, browser):
+    demo = start("demo", "--scene")
+    page = browser.new_page()
+    page.goto(next(match[0] for line in demo.stderr if (match := re.search(r"http://127\.0\.0\.1:\d+/", line))))
+    for answer in ("eye contact", "out of the frame"):
+        expect(page.locator("#looking")).to_have_text(answer, timeout=120_000)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from conftest import eventually
 from hypothesis import given
 from hypothesis.strategies import floats, tuples
 from staging import JOINTS, Stage, write_dataset
@@ -16,7 +17,9 @@ from pepper_app.geometry import Intrinsics, direction, unit
 from pepper_app.scene import dinov2
 from pepper_app.scene.boxes import read_boxes
 from pepper_app.scene.prompts import prompt
+from pepper_app.scene.reader import SceneReader
 from pepper_app.vision.whereabouts import Cone
+from pepper_tools.demo.heatmaps import Heatmaps
 from pepper_tools.scene.annotations import read_gazefollow, read_video_attention_target
 
 SIGMA = np.radians([5, 6])
@@ -186,3 +189,11 @@ def test_a_decoder_is_trained_on_rooms_or_on_the_benchmarks_in_turn(cli, gazefol
         cli("evaluate-scene", gazefollow, "--models", "learned", "--compare", "published", "--json").stdout
     )
     assert rows["learned"]["min_l2"] < 0.06 < rows["published"]["min_l2"]
+
+
+def test_the_demo_shows_the_last_heatmap_while_the_next_is_worked_out(finder):
+    heatmaps, picture = Heatmaps(SceneReader()), Stage((2.0, 0)).look_at([1.5, 0.4, 1.1]).picture()
+    faces = finder.find(picture)
+    assert heatmaps(faces, picture)[0][1].heatmap is None
+    eventually(lambda: heatmaps(faces, picture)[0][1].heatmap is not None)
+    assert heatmaps([replace(faces[0], eye_contact=0.9)], picture)[0][1].looking == "robot"

@@ -130,7 +130,10 @@ class Editor:
                 site = load_site(draft)
                 if absent and site.find(absent):
                     raise UserError(f"The catalogue places '{absent}'. Clear its x, y and z there.")
-                write_whole(self._path.with_name(f"{self._path.name}.previous"), self._path.read_bytes())
+                before = self._path.read_bytes()
+                # Saving drops comments, so a version that has some outlasts the next save too.
+                for ending in ("previous", "commented") if re.search(rb"(?m)(^|\s)#", before) else ("previous",):
+                    write_whole(self._path.with_name(f"{self._path.name}.{ending}"), before)
                 draft.replace(self._path)
             except UserError as error:
                 # Staff never see the draft, so its name and lines would mean nothing to them.

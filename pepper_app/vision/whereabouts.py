@@ -11,12 +11,13 @@ from pepper_app.vision.picture import Picture
 IN_FRAME_THRESHOLD = 0.5
 FEW, MANY = 192, 4096
 # A ray does not say how far away its target is. Most things are within a few metres, and a look down ends sooner, on a
-# table or in the hands: 0.4 m below the eyes of someone who sits, and 0.8 m if they stand.
-USUAL_REACH, USUAL_DROP = 2.0, 0.55
+# table. That is 0.4 m below the eyes of someone who sits and 0.8 m if they stand, and 0.4 m below Pepper's camera.
+USUAL_REACH, BELOW_THE_EYES, BELOW_THE_CAMERA, LEAST_DROP = 2.0, 0.55, 0.4, 0.25
+TILT_TAKES_OVER = 1.2  # metres; further off, the camera's unknown tilt makes its height the poorer guide
 SOFT_EDGE = 0.03  # of the picture
 _DRAWS = np.random.default_rng(0).standard_normal((MANY // 2, 4)).repeat(2, 0)
 _DRAWS[::2, 0] *= -1  # in mirrored pairs, so that a mirrored picture gives the mirrored answer
-_REACHES, _DROPS = USUAL_REACH * np.exp(0.4 * _DRAWS[:, 2]), USUAL_DROP * np.exp(0.3 * _DRAWS[:, 3])
+_REACHES, _DROPS = USUAL_REACH * np.exp(0.4 * _DRAWS[:, 2]), np.exp(0.3 * _DRAWS[:, 3])
 _RIGHT = np.array([1.0, 0, 1e-6])
 
 
@@ -53,7 +54,9 @@ class Cone:
     def ends(self, count: int) -> tuple[Array, Array]:
         """Equally likely ends of the look: as fractions of the picture, and how far each is from the eyes."""
         rays = self.gaze + (_DRAWS[:count, :2] * self.sigma) @ axes_along(self.gaze, _RIGHT)[:2]
-        reaches = np.minimum(_REACHES[:count], _DROPS[:count] / np.maximum(rays[:, 1], 1e-3))
+        trust = 1 / (1 + (self.eyes[2] / TILT_TAKES_OVER) ** 2)
+        drop = max(trust * (BELOW_THE_CAMERA - self.eyes[1]) + (1 - trust) * BELOW_THE_EYES, LEAST_DROP)
+        reaches = np.minimum(_REACHES[:count], drop * _DROPS[:count] / np.maximum(rays[:, 1], 1e-3))
         ends = self.eyes + reaches[:, None] * rays
         ends[:, 2] = np.maximum(ends[:, 2], 1e-3)  # what is behind the camera lands far outside the picture
         return (self.camera.project(ends) + 0.5) / self.size, reaches

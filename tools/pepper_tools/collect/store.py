@@ -1,6 +1,7 @@
 """The dataset's folder while it is being collected. It is the only place that pictures of people are kept."""
 
 import json
+import os
 import re
 import shutil
 from dataclasses import asdict, dataclass
@@ -32,12 +33,14 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._columns: list[str] = []  # once the file is known to be as this class writes it
 
     def rows(self) -> list[Row]:
         labels = self.folder / LABELS
         return [row for _, row in read_rows(labels, "image", LARGEST_MB)] if labels.exists() else []
 
     def done(self, name: str) -> set[str]:
+        self._columns = []  # it may have been edited between participants
         return {row.get("trial", "") for row in self.rows() if person(row) == name}
 
     def participant(self, name: str) -> Participant | None:
@@ -60,7 +63,14 @@ class Store:
             path = self.folder / row["image"]
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, cv2.imencode(".jpg", image)[1].tobytes())
-        self._write(self.rows() + [row for row, _, _ in shots])
+        rows = [row for row, _, _ in shots]
+        if rows[0].keys() - self._columns:
+            self._write(self.rows() + rows)
+            return
+        with (self.folder / LABELS).open("ab") as labels:
+            labels.write(to_csv(self._cells(rows)).removeprefix("\N{BYTE ORDER MARK}").encode())
+            labels.flush()
+            os.fsync(labels.fileno())
 
     def erase(self, name: str) -> int:
         """Returns how many frames were theirs. Pictures go first, so an erasure that is cut short can be repeated."""
@@ -78,9 +88,11 @@ class Store:
         return len(theirs)
 
     def _write(self, rows: list[Row]) -> None:
-        columns = list(dict.fromkeys(["image", *(column for row in rows for column in row)]))
-        table = [columns, *([row.get(column, "") for column in columns] for row in rows)]
-        write_whole(self.folder / LABELS, to_csv(table).encode())
+        self._columns = list(dict.fromkeys(["image", *(column for row in rows for column in row)]))
+        write_whole(self.folder / LABELS, to_csv([self._columns, *self._cells(rows)]).encode())
+
+    def _cells(self, rows: list[Row]) -> list[list[str]]:
+        return [[row.get(column, "") for column in self._columns] for row in rows]
 
     def _declare(self, camera: Camera) -> None:
         path = self.folder / CAMERAS

@@ -44,7 +44,12 @@ def evaluate(options: Namespace) -> None:
         }
         for name, finder in finders.items()
     }
-    report = {"dataset": options.dataset, "cleaning": cleaning, "models": models, "tests": tests(frames)}
+    report = {
+        "dataset": Path(options.dataset).resolve().name,
+        "cleaning": cleaning,
+        "models": models,
+        "tests": tests(frames),
+    }
 
     if options.json:
         print_json(report)

@@ -79,7 +79,12 @@ def _spread(figures: Figures) -> str | None:
                     Ellipse(ellipse["mean_cm"], *size, angle=ellipse["turn_degrees"], color=colour, alpha=0.15)
                 )
                 axes.plot(*np.transpose([ellipse["target_cm"], ellipse["mean_cm"]]), colour, marker="o", markevery=[0])
-            axes.set(title=f"{model}: targets, and the mean and spread of looks", xlabel="cm", ylabel="cm", aspect=1)
+            axes.set(
+                title=f"{model}: targets, and the mean and spread of looks within 1 m",
+                xlabel="cm",
+                ylabel="cm",
+                aspect=1,
+            )
             axes.yaxis.set_inverted(True)
         return svg(drawing)
 

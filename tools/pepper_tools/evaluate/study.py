@@ -9,6 +9,7 @@ from pepper_app.vision.face import EYE_CONTACT_THRESHOLD
 from pepper_tools.evaluate.measures import REGION_90, detection_measures
 
 NEAR_CM = 12.5
+FURTHEST_CM = 100  # for the ellipses, which one nearly flat ray would stretch without bound
 BREAKDOWNS = {"people": "subject", "distances": "distance", "spots": "spot"}
 COLUMNS = {
     "frames": ("frames", "d"),
@@ -90,11 +91,12 @@ def _curves(frames: pd.DataFrame) -> dict[str, list[float]]:
 def _ellipses(frames: pd.DataFrame) -> dict[str, dict[str, Any]]:
     """Where each target's looks land, and their spread of one standard deviation."""
     ellipses = {}
-    for name, looks in frames[frames.miss_x.notna()].groupby("target"):
+    for name, looks in frames[frames.miss < FURTHEST_CM].groupby("target"):
         if len(looks) > 2:
             target, misses = looks[["target_x", "target_y"]].mean().to_numpy(), looks[["miss_x", "miss_y"]].to_numpy()
             variances, axes = np.linalg.eigh(np.cov(misses.T))
             ellipses[name] = {
+                "looks": len(looks),
                 "target_cm": target.tolist(),
                 "mean_cm": (target + misses.mean(0)).tolist(),
                 "radii_cm": np.sqrt(variances.clip(0)).tolist(),
