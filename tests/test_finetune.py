@@ -49,7 +49,7 @@ def test_it_learns_what_these_people_do_and_the_result_is_ready_to_use(cli, data
 
 def test_a_worse_model_is_kept_back_and_asking_for_it_resumes(cli, dataset, tmp_path):
     def mislead(subject, target):
-        return target if subject in ("p0", "p4") else target + np.array([0, 0.6, 0])
+        return target if subject in ("p0", "p4") else target * [1, 0.1, 1]
 
     command = ("finetune", relabelled(dataset, tmp_path / "wrong", mislead), "--out", "mine", "--steps", 60, *QUICK)
     assert "worse on people" in cli(*command, status=2).stderr.splitlines()[-1]

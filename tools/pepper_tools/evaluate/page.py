@@ -80,7 +80,7 @@ def _spread(figures: Figures) -> str | None:
                 )
                 axes.plot(*np.transpose([ellipse["target_cm"], ellipse["mean_cm"]]), colour, marker="o", markevery=[0])
             axes.set(
-                title=f"{model}: targets, and the mean and spread of looks within 1 m",
+                title=f"{model}: looks within 1 m of each target",
                 xlabel="cm",
                 ylabel="cm",
                 aspect=1,
