@@ -73,7 +73,7 @@ def read_picture(path: Path) -> Array:
         )
     except OSError as error:
         raise UserError(f"Cannot read {path} ({error.strerror}). Check its permissions.") from error
-    except (ValueError, EOFError, RuntimeError, SyntaxError, cv2.error):  # empty, damaged or past a limit
+    except (ValueError, EOFError, RuntimeError, SyntaxError, ImportError, cv2.error):  # each decoder has its own
         image = None
     if image is None or max(image.shape) > LONGEST_SIDE_PX:
         raise UserError(
