@@ -9,6 +9,8 @@ import pytest
 
 from pepper_app.analysis import Analyzer
 from pepper_app.geometry import angle_between
+from pepper_tools.bench.clips import Clip
+from pepper_tools.bench.main import tracking
 from pepper_tools.dataset import load_dataset
 
 
@@ -32,6 +34,13 @@ def test_directions(real_people, way, axis, sign):
         real_people / "directions" / f"rtgene_gaze_{name}.jpg" for name in ("center", way)
     )
     assert sign * turned.faces[0].gaze[axis] > max(sign * centre.faces[0].gaze[axis], 0) + 0.05
+
+
+def test_tracks_do_not_wander_off_small_faces_in_profile(real_people):
+    clip, analyzer = Clip.of_video(real_people / "videos" / "pexels_video03.mp4"), Analyzer()
+    alone = [analyzer.picture(image).faces if frame % 5 == 0 else [] for frame, image in enumerate(clip.images)]
+    tracked = [result.faces for result in analyzer.video(clip.images, clip.fps)]
+    assert tracking(clip, tracked, alone)["tracking_moves_degrees"] < 12
 
 
 @pytest.mark.slow

@@ -27,7 +27,9 @@ MISSING_FOR = 1.0
 RECOVERED_FOR = 0.35
 OUT_OF_VIEW_FOR = 15.0
 SAME_PERSON = 0.3  # metres across the line of sight
-LARGEST_ZOOM = 0.18  # between frames; more means that the crop has caught on something else
+LARGEST_ZOOM = 0.18  # more means that the crop has caught on something else
+LARGEST_TWIST = math.radians(15)
+EYES_AGREE, SIZES_AGREE = 0.15, 0.3  # with the detector's, as shares of its box
 STILL_GAZE = math.radians(4)
 STEADYING = 0.1  # seconds
 
@@ -40,9 +42,13 @@ class Track:
     confirmed: float
     expected: float  # when it was last seen, or last had an excuse not to be
     reading: Reading
+    confirmed_as: Reading
     checked: float = -math.inf  # by the second opinion
     checked_gaze: Array = field(default_factory=lambda: np.zeros(2))
     face: Face | None = None
+
+    def confirm(self, t: float, reading: Reading) -> None:
+        self.confirmed, self.confirmed_as = t, reading
 
 
 class FaceTracker:
@@ -88,14 +94,13 @@ class FaceTracker:
         def fits(found: Reading) -> bool:
             return found.is_face and found.off_centre < 2 and abs(view.shift_to(found.centred)[2]) < LARGEST_ZOOM
 
-        if not fits(reading):
-            recovered = self._finder.acquire(picture, face_region(view, track.reading.facing, camera), detected=False)
-            return recovered if recovered and fits(recovered) else None
-        if t - track.confirmed > UNCONFIRMED_FOR:
-            if not self._finder.mesh(picture.image, face_region(reading.centred, reading.facing, camera)).is_face:
-                return None
-            track.confirmed = t
-        return reading
+        if fits(reading) and t - track.confirmed < UNCONFIRMED_FOR and not _has_wandered(reading, track.confirmed_as):
+            return reading
+        recovered = self._finder.acquire(picture, face_region(view, track.reading.facing, camera), detected=False)
+        if not (recovered and fits(recovered)):
+            return None
+        track.confirm(t, recovered)
+        return recovered
 
     def _corrected(self, track: Track, reading: Reading, picture: Picture, t: float) -> Reading:
         opinion, held = self._finder.second_opinion, track.reading.correction
@@ -120,11 +125,16 @@ class FaceTracker:
         readings: dict[int, Reading],
         world_from_camera: Transform,
     ) -> None:
+        sure = detection.score > SURE_DETECTION
         for track in self._tracks:
             if track.id in readings and covers(detection, readings[track.id].view.eyes, picture.camera):
-                track.confirmed = t
+                if _agrees(detection, readings[track.id], picture):
+                    track.confirm(t, readings[track.id])
+                elif reading := self._finder.acquire(picture, detection.region, sure):
+                    track.confirm(t, reading)
+                    readings[track.id] = reading
                 return
-        reading = self._finder.acquire(picture, detection.region, detection.score > SURE_DETECTION)
+        reading = self._finder.acquire(picture, detection.region, sure)
         if reading is None or not self._is_new(reading, readings):
             return
         view = reading.centred.moved(world_from_camera)
@@ -136,10 +146,23 @@ class FaceTracker:
 
         known = min((track for track in self._tracks if track.id not in readings), key=gap, default=None)
         if known is None or gap(known) > SAME_PERSON:
-            known = Track(next(self._ids), view, t, t, t, reading)
+            known = Track(next(self._ids), view, t, t, t, reading, reading)
             self._tracks.append(known)
-        known.confirmed = t
+        known.confirm(t, reading)
         readings[known.id] = reading
+
+
+def _has_wandered(reading: Reading, confirmed: Reading) -> bool:
+    """On a small face in profile, a crop that follows only itself can twist or swell a little with each frame."""
+    now, then = reading.centred, confirmed.centred
+    zoom = math.log(length(now.eyes) / length(then.eyes))
+    return abs(zoom) > LARGEST_ZOOM or now.view_from_camera[1] @ then.view_from_camera[1] < math.cos(LARGEST_TWIST)
+
+
+def _agrees(detection: Detection, reading: Reading, picture: Picture) -> bool:
+    face = Face.of(0, reading, picture.camera)
+    apart = length(picture.camera.project(face.eyes_m) - detection.eyes.mean(0)) / detection.size
+    return apart < EYES_AGREE and abs(math.log(face.box[2] / detection.size)) < SIZES_AGREE
 
 
 def _steadied(face: Face, before: Face | None, elapsed: float) -> Face:
