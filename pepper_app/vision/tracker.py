@@ -16,7 +16,7 @@ from pepper_app.vision.crop import View
 from pepper_app.vision.detector import Detection
 from pepper_app.vision.face import Face, face_region
 from pepper_app.vision.finder import SURE_DETECTION, FaceFinder, covers, same_face
-from pepper_app.vision.outputs import GAZE
+from pepper_app.vision.outputs import FACE, GAZE
 from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 from pepper_app.vision.search import Search
@@ -29,6 +29,7 @@ OUT_OF_VIEW_FOR = 15.0
 SAME_PERSON = 0.3  # metres across the line of sight
 LARGEST_ZOOM = 0.18  # more means that the crop has caught on something else
 LARGEST_TWIST = math.radians(15)
+LARGEST_DOUBT = 5  # the fall in the logit of "this is a face"
 EYES_AGREE, SIZES_AGREE = 0.15, 0.3  # with the detector's, as shares of its box
 STILL_GAZE = math.radians(4)
 STEADYING = 0.1  # seconds
@@ -153,7 +154,9 @@ class FaceTracker:
 
 
 def _has_wandered(reading: Reading, confirmed: Reading) -> bool:
-    """On a small face in profile, a crop that follows only itself can twist or swell a little with each frame."""
+    """A crop that follows only itself can twist or swell on a small profile, or catch on hair after a quick move."""
+    if confirmed.answer[FACE] - reading.answer[FACE] > LARGEST_DOUBT:
+        return True
     now, then = reading.centred, confirmed.centred
     zoom = math.log(length(now.eyes) / length(then.eyes))
     return abs(zoom) > LARGEST_ZOOM or now.view_from_camera[1] @ then.view_from_camera[1] < math.cos(LARGEST_TWIST)
