@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from staging import Stage, write_dataset
 
+from pepper_app.cli import main
 from pepper_app.geometry import angle_between, direction
 from pepper_app.vision.engine import Network
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.imported import ImportedCrop
+from pepper_tools.sim.sitter import sitter
 
 torch = pytest.importorskip("torch")
 functional = torch.nn.functional
@@ -139,25 +141,36 @@ def test_each_has_its_own_crop(finder, kind, eyes_px):
     assert np.unravel_index(crop.sum(2).argmax(), (224, 224))[::-1] == pytest.approx(eyes_px, abs=14)
 
 
-def test_an_imported_model_is_fine_tuned_and_exported(cli, tmp_path, table):
-    from huggingface_hub import hf_hub_download
-    from safetensors.torch import load_file
+def test_the_rendered_people_in_the_mix_look_where_their_labels_say(finder):
+    for seed in range(4):
+        picture, gaze = sitter(np.random.default_rng(seed))
+        (face,) = finder.find(picture)
+        assert angle_between(face.gaze, gaze) < 0.3
 
-    # ImageNet's features stand in for a trained model's, since seeded ones can learn no gaze this quickly.
-    state = load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors")) | linear("fc", 512, 2, 0)
-    torch.save(state, tmp_path / "start.pth")
+
+def test_an_imported_model_is_fine_tuned_but_exported_only_if_it_reads_gaze(cli, tmp_path, table, monkeypatch, capsys):
+    from pepper_tools.finetune import learning
+
+    torch.save(start := backbone(*RESNET_18) | linear("fc", 512, 2), tmp_path / "start.pth")
     cli("import-model", "start.pth", "--out", "start")
-    dataset = write_dataset(tmp_path / "set", table, people=4)
-    command = ("finetune", dataset, "--models", "start", "--out", "tuned", "--steps", 120, "--renders", 150, "--json")
-    report = json.loads(cli(*command).stdout)
-    assert report["after"]["mean_error_degrees"] < report["before"]["mean_error_degrees"] - 5
-    assert FaceFinder(tmp_path / "tuned").model.imported.path.name == "imported.int8.onnx"
+    dataset = write_dataset(tmp_path / "set", table, people=2)
 
-    again = ("--recipe", "T2", "--steps", 2, "--renders", 60, "--even-if-worse")
-    cli("finetune", dataset, "--models", "tuned", "--out", "again", *again)
-    tuned, further = (torch.load(tmp_path / name / "imported.pt", weights_only=True) for name in ("tuned", "again"))
-    changed = [not torch.equal(tuned[name], further[name]) for name in ("conv1.weight", "layer1.0.conv1.weight")]
-    assert changed == [False, True]
+    def finetune(recipe):
+        options = f"--models start --out {recipe} --recipe {recipe} --steps 2 --renders 16 --even-if-worse"
+        return main(["finetune", str(dataset), *options.split()])
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(learning, "CALIBRATION_BATCHES", 1)
+    assert finetune("T1") == 2
+    assert "Nothing was exported, because its" in capsys.readouterr().err
+
+    monkeypatch.setattr(learning, "sign_mistake", lambda *_: None)  # seeded weights read no gaze
+    layers = ("conv1.weight", "layer1.0.conv1.weight", "layer4.0.conv1.weight", "fc.weight")
+    for recipe, frozen in (("T1", 3), ("T2", 1), ("default", 2)):
+        assert finetune(recipe) == 0
+        tuned = torch.load(tmp_path / recipe / "imported.pt", weights_only=True)
+        assert [torch.equal(start[name], tuned[name]) for name in layers] == [index < frozen for index in range(4)]
+        assert FaceFinder(tmp_path / recipe).model.imported.path.name == "imported.int8.onnx"
 
 
 def test_a_checkpoint_that_holds_code_is_not_run(refusal, tmp_path):

@@ -59,13 +59,13 @@ def export(options: Namespace) -> None:
     _keep_apart(options.out, start := finder.model)
     samples = load_dataset(options.dataset) if options.dataset else []
     from pepper_tools.finetune.learning import learner_for, photographs, write_graphs
-    from pepper_tools.train.export import INT8, staged, write_manifest
+    from pepper_tools.train.export import INT8, refuse_drift, staged, write_manifest
 
     learner = learner_for(start, options.weights)
     real = photographs(learner, finder, samples[:: 1 + len(samples) // CALIBRATION_FRAMES]) if samples else []
     with tempfile.TemporaryDirectory() as work, staged(options.out, start) as stage:
         learner.render(Path(work), 4 * learner.BATCH)
-        drift = write_graphs(learner, real, stage)
+        refuse_drift(drift := write_graphs(learner, real, stage))
         imported = start.imported and {"imported": {"kind": start.imported.kind, "model": learner.STEM + INT8}}
         write_manifest(stage, imported or {})
     report = {"models": str(options.out), "int8_drift_degrees": drift, "real_crops": len(real)}

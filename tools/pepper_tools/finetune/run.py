@@ -19,7 +19,7 @@ from pepper_tools.evaluate.study import summary
 from pepper_tools.finetune.learning import is_worse, learner_for, photographs, write_graphs
 from pepper_tools.finetune.recipes import course
 from pepper_tools.plots import figure, svg
-from pepper_tools.train.export import INT8, staged, write_manifest
+from pepper_tools.train.export import FLOAT, INT8, MOST_DRIFT_DEGREES, refuse_drift, staged, write_manifest
 from pepper_tools.train.loop import RANK, optimise, rank_zero_first
 
 log = logging.getLogger(__name__)
@@ -79,11 +79,17 @@ def fine_tune(options: Namespace, split: Split, layout: Layout, finder: FaceFind
     with staged(out, start) as stage:
         (out / "loss.svg").write_text(loss_plot(losses), "utf-8")
         drift = write_graphs(learner, real, stage)
+        graph = learner.STEM + INT8
+        if start.imported and not drift < MOST_DRIFT_DEGREES:  # some ResNets quantise badly, and need not
+            log.info("Its int8 gaze is %.1f° from the float one, so it will run in float", drift)
+            graph = learner.STEM + FLOAT
+        else:
+            refuse_drift(drift)
         step = {"recipe": options.recipe, "dataset": options.dataset.resolve().name, "frames": len(real)}
         entries = {
             "licence": f"{start.manifest.get('licence', '').rstrip('.')}. The terms of {step['dataset']} apply too.",
             "fine_tuned": [*start.manifest.get("fine_tuned", []), step | {"int8_drift_degrees": round(drift, 2)}],
-            **({"imported": {"kind": start.imported.kind, "model": learner.STEM + INT8}} if start.imported else {}),
+            **({"imported": {"kind": start.imported.kind, "model": graph}} if start.imported else {}),
         }
         irises = start.irises + (learner.irises(real) if options.recipe == "default" else [])
         write_manifest(stage, entries, irises)

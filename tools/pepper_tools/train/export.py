@@ -98,9 +98,12 @@ def write_int8(network: nn.Module, crops: Array, stem: Path) -> float:
     finally:
         logging.disable(logging.NOTSET)
     drift = np.degrees(np.linalg.norm(gazes(exact, crops[1::2]) - gazes(quantised, crops[1::2]), axis=1)).mean()
+    return float(drift)
+
+
+def refuse_drift(drift: float) -> None:
     if not drift < MOST_DRIFT_DEGREES:
         raise UserError(f"The int8 gaze is {drift:.1f}° from the float one, so nothing was exported. Train for longer.")
-    return float(drift)
 
 
 def gazes(graph: Path, crops: Array) -> Array:

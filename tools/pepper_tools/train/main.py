@@ -24,7 +24,7 @@ CALIBRATION = {"sigma_scale": 0.6, "eye_contact_scale": 0.72, "eye_contact_bias"
 
 def train(options: Namespace) -> None:
     need_train_extra("torch", "anny")
-    from pepper_tools.train.export import GAZE, INT8, staged, write_int8, write_manifest
+    from pepper_tools.train.export import GAZE, INT8, refuse_drift, staged, write_int8, write_manifest
     from pepper_tools.train.fit import Batches, fit
 
     work = options.work / f"seed-{options.seed}-renders-{options.renders}"
@@ -37,7 +37,7 @@ def train(options: Namespace) -> None:
     batches = Batches(shards, options.seed)
     crops = np.concatenate([batches[step][0] for step in range(CALIBRATION_BATCHES)])
     with staged(options.out) as stage:
-        drift = write_int8(network, crops, stage / GAZE)
+        refuse_drift(drift := write_int8(network, crops, stage / GAZE))
         terms, angles = rendered_terms(shards[:IRIS_SHARDS], stage / (GAZE + INT8), options.seed)
         irises = fit_irises(terms, angles, CALIBRATION["sigma_scale"])
         write_manifest(stage, {"calibration": CALIBRATION, "training": training}, [irises])
