@@ -29,7 +29,7 @@ OUT_OF_VIEW_FOR = 15.0
 SAME_PERSON = 0.3  # metres across the line of sight
 LARGEST_ZOOM = 0.18  # more means that the crop has caught on something else
 LARGEST_TWIST = math.radians(15)
-LARGEST_DOUBT = 5  # the fall in the logit of "this is a face"
+LARGEST_DOUBT = 5  # the fall in the logit of "this is a face", as when the crop has caught on hair
 EYES_AGREE, SIZES_AGREE = 0.15, 0.3  # with the detector's, as shares of its box
 STILL_GAZE = math.radians(4)
 STEADYING = 0.1  # seconds
@@ -93,7 +93,8 @@ class FaceTracker:
         reading = self._finder.reader.settle(picture.pixels, camera, view)
 
         def fits(found: Reading) -> bool:
-            return found.is_face and found.off_centre < 2 and abs(view.shift_to(found.centred)[2]) < LARGEST_ZOOM
+            as_sure = found.is_face and track.confirmed_as.answer[FACE] - found.answer[FACE] < LARGEST_DOUBT
+            return as_sure and found.off_centre < 2 and abs(view.shift_to(found.centred)[2]) < LARGEST_ZOOM
 
         if fits(reading) and t - track.confirmed < UNCONFIRMED_FOR and not _has_wandered(reading, track.confirmed_as):
             return reading
@@ -154,9 +155,7 @@ class FaceTracker:
 
 
 def _has_wandered(reading: Reading, confirmed: Reading) -> bool:
-    """A crop that follows only itself can twist or swell on a small profile, or catch on hair after a quick move."""
-    if confirmed.answer[FACE] - reading.answer[FACE] > LARGEST_DOUBT:
-        return True
+    """On a small face in profile, a crop that follows only itself can twist or swell a little with each frame."""
     now, then = reading.centred, confirmed.centred
     zoom = math.log(length(now.eyes) / length(then.eyes))
     return abs(zoom) > LARGEST_ZOOM or now.view_from_camera[1] @ then.view_from_camera[1] < math.cos(LARGEST_TWIST)
