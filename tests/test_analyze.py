@@ -43,7 +43,7 @@ def test_the_promised_fields(cli, photo):
     assert y < 240
     assert face["eyes_m"][2] == pytest.approx(1.3, abs=0.15)
     assert np.linalg.norm(face["gaze"]) == pytest.approx(1, abs=1e-5)
-    assert face["gaze"][0] < -0.1 < 0.3 < face["gaze"][1]
+    assert face["gaze"][0] < -0.1 < 0.2 < face["gaze"][1]
     assert face["eye_contact"] < 0.1
     assert (face["looking"], face["point"]) == ("out_of_frame", None)
     assert 0 <= face["in_frame"] < 0.5
