@@ -1,4 +1,4 @@
-from pepper_app.cli import main
+from pepper_app.cli.main import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

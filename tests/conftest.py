@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from pepper_app.cli import ENVIRONMENT
+from pepper_app.cli.main import ENVIRONMENT
 
 os.environ.update(ENVIRONMENT)
 os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))  # DINOv2 is fetched once, whatever HOME a test has
@@ -15,7 +15,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from shop_day import Day
 
-from pepper_app.site import load_site
+from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

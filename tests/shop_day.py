@@ -5,7 +5,7 @@ import time
 import numpy as np
 from staging import Stage
 
-from pepper_app.site import EXAMPLES
+from pepper_app.site.parser import EXAMPLES
 from pepper_tools.sim import day
 
 FPS = 5

@@ -5,9 +5,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from pepper_app.body import Joints
 from pepper_app.geometry import Intrinsics, angle_between, unit
-from pepper_app.site import Site
+from pepper_app.kinematics import Joints
+from pepper_app.site.model import Site
 from pepper_app.vision.picture import Picture
 from pepper_tools.render.person import Person
 from pepper_tools.sim.scene import Scene

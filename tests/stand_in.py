@@ -132,7 +132,7 @@ class PackageManager:
 def boot(root, version):
     import numpy as np
 
-    from pepper_app.site import load_site
+    from pepper_app.site.parser import load_site
     from pepper_tools.sim.director import Director
     from pepper_tools.sim.host import serve
     from pepper_tools.sim.services import naoqi

@@ -8,10 +8,10 @@ import pytest
 from staging import Stage
 
 from pepper_app.geometry import angle_between
-from pepper_app.recording import replay
+from pepper_app.runtime.recording import replay
 from pepper_app.shop.journal import Journal
 from pepper_app.shop.report import Report
-from pepper_app.site import load_site
+from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.collect.lab import load_lab
 from pepper_tools.collect.store import Store

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis.strategies import floats
 
-from pepper_app.body import Joints, within_limits
 from pepper_app.geometry import Intrinsics, direction, point_at_height, yaw_pitch
+from pepper_app.kinematics import Joints, within_limits
 from pepper_app.vision.crop import View
 
 angles = floats(-1.4, 1.4)

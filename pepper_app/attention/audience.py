@@ -6,7 +6,7 @@ from pepper_app.attention.belief import ELSEWHERE, ROBOT, Belief
 from pepper_app.attention.observation import Gaze, Observation
 from pepper_app.attention.offset import PersonalOffset
 from pepper_app.geometry import Array, length
-from pepper_app.site import Site
+from pepper_app.site.model import Site
 
 EYE_CONTACT_HOLD = 0.35
 LEAST_EYE_CONTACT = 0.1  # to learn an offset from; a look at the tablet must not teach one

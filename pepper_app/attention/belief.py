@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from pepper_app.attention.observation import Gaze
-from pepper_app.body import Joints
 from pepper_app.geometry import Array, level_axes, unit, yaw_pitch
-from pepper_app.site import Site
+from pepper_app.kinematics import Joints
+from pepper_app.site.model import Site
 
 # Hypotheses are numbered as the site's objects, then these three.
 ROBOT, TABLET, ELSEWHERE = -3, -2, -1

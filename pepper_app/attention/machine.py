@@ -10,9 +10,9 @@ from transitions import Machine
 from pepper_app.attention.audience import Audience, Person
 from pepper_app.attention.observation import Gaze, Glance, Observation
 from pepper_app.attention.unlisted import SteadyLook
-from pepper_app.body import Joints, within_limits
 from pepper_app.geometry import Array, angle_between
-from pepper_app.site import Object, Site
+from pepper_app.kinematics import Joints, within_limits
+from pepper_app.site.model import Object, Site
 
 
 class State(StrEnum):

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from pepper_app.body import Joints
 from pepper_app.geometry import Array, Transform
+from pepper_app.kinematics import Joints
 from pepper_app.vision.face import Face
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from pepper_app.attention.audience import Person
 from pepper_app.attention.belief import ELSEWHERE
 from pepper_app.geometry import Array, angle_between, length, point_at_height, unit
-from pepper_app.site import Site
+from pepper_app.site.model import Site
 
 STEADY_FOR = 1.0  # longer than an object's dwell: nothing but its steadiness says that this look means something
 SAME_LOOK = math.radians(10)

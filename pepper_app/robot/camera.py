@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pepper_app.body import Joints
 from pepper_app.geometry import Array
+from pepper_app.kinematics import Joints
 from pepper_app.robot.link import Link, RobotError
 
 TOP, VGA, YUV422 = 0, 2, 9

@@ -7,9 +7,9 @@ import numpy as np
 
 from pepper_app.errors import Advice, UserError
 from pepper_app.robot.camera import Camera
+from pepper_app.robot.head import HEAD
 from pepper_app.robot.link import Link
-from pepper_app.robot.pepper import HEAD
-from pepper_app.robot.senses import Senses
+from pepper_app.robot.telemetry import Telemetry
 
 NEEDED = ("ALMotion", "ALVideoDevice", "ALMemory", "ALLeds", "ALTextToSpeech")
 WATCH_FOR, ASKED_FPS, LEAST_FPS = 2.0, 15, 3
@@ -71,12 +71,12 @@ def stiffness(link: Link) -> str:
 
 
 def temperatures(link: Link) -> str:
-    senses = Senses(link)
-    processor = senses.temperature("Head")
+    telemetry = Telemetry(link)
+    processor = telemetry.temperature("Head")
     readings = (
-        "".join(f"{joint} {senses.temperature(joint):.0f} °C, " for joint in HEAD) + f"processor {processor:.0f} °C"
+        "".join(f"{joint} {telemetry.temperature(joint):.0f} °C, " for joint in HEAD) + f"processor {processor:.0f} °C"
     )
-    if senses.neck_is_hot() or processor > HOT_PROCESSOR:
+    if telemetry.neck_is_hot() or processor > HOT_PROCESSOR:
         raise UserError(f"Too hot: {readings}. Let Pepper rest for 20 minutes.")
     return readings
 

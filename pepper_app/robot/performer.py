@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from pepper_app.geometry import Array, unit
+from pepper_app.robot.head import WAKE_TIMEOUT
 from pepper_app.robot.link import Link, RobotError, call_if_present
-from pepper_app.robot.pepper import WAKE_TIMEOUT
 
 SPEECH_TIMEOUT, BEHAVIOUR_TIMEOUT = 90.0, 300.0
 ARM_SPEED = 0.2

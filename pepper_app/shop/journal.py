@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pepper_app.errors import UserError
-from pepper_app.site import Site
+from pepper_app.site.model import Site
 
 VERSION = 1
 APPLICATION_ID = 0x50455050

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from pepper_app.application import Application, Publish
 from pepper_app.attention.machine import MOVE_TIMEOUT, Decision, State
 from pepper_app.attention.observation import Glance
-from pepper_app.behaviour import Behaviour, Step
 from pepper_app.robot.link import RobotError
 from pepper_app.robot.performer import Performer
+from pepper_app.runtime.loop import Application, Publish
+from pepper_app.site.behaviour import Behaviour, Step
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Player:
         self._suggestions = 0
         self._followed: bool | None = None
 
-    def see(self, t: float, decision: Decision) -> None:
+    def on_decision(self, t: float, decision: Decision) -> None:
         before, self._decision, self._t = self._decision, decision, t
         if before and before.partner is not None and decision.partner != before.partner:
             self._played_this_visit.clear()

@@ -11,7 +11,7 @@ import jinja2
 
 from pepper_app.errors import UserError
 from pepper_app.shop.journal import open_journal
-from pepper_app.spreadsheet import as_text, to_csv
+from pepper_app.site.spreadsheet import as_text, to_csv
 
 STAGES = ("passed", "eye_contact", "looked", "tapped")
 PERIOD = "WHERE at >= :since AND at < :until"

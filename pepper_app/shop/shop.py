@@ -1,4 +1,4 @@
-"""Joins behaviours, the journal and the keeper to the application."""
+"""Joins behaviours, the journal and the watchdog to the application."""
 
 import math
 import queue
@@ -14,17 +14,17 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pepper_app.application import Application, Event, Publish, Step
 from pepper_app.errors import UserError
 from pepper_app.robot.link import Link, RobotError
 from pepper_app.robot.performer import Performer
-from pepper_app.robot.senses import Senses
-from pepper_app.shop.editor import Editor
+from pepper_app.robot.telemetry import Telemetry
+from pepper_app.runtime.loop import Application, Event, Publish, Snapshot
 from pepper_app.shop.journal import Journal
-from pepper_app.shop.keeper import Keeper
 from pepper_app.shop.player import Player
 from pepper_app.shop.visits import Visits
-from pepper_app.site import Site
+from pepper_app.shop.watchdog import Watchdog
+from pepper_app.site.editor import Editor
+from pepper_app.site.model import Site
 
 EVENT_POLL = 0.2
 SET_UP_FOR = 180.0  # then the head stops looking down at the display, which heats the neck
@@ -44,11 +44,13 @@ class Shop:
         now: Callable[[], datetime] = datetime.now,
     ) -> None:
         self.application, self.clock, self.data, self._publish = application, clock, data, publish
-        self._performer, self._senses = Performer(link), Senses(link)
+        self._performer, self._telemetry = Performer(link), Telemetry(link)
         self.journal, self.editor = Journal(data / "journal.sqlite"), Editor(site_path, application)
         self.player, self.visits = Player(application, self._performer, self.publish), Visits(self.journal, now)
-        self.keeper = Keeper(application, self._performer, self._senses, self.editor, self.journal, self.publish, now)
-        self.latest: Step | None = None
+        self.watchdog = Watchdog(
+            application, self._performer, self._telemetry, self.editor, self.journal, self.publish, now
+        )
+        self.latest: Snapshot | None = None
         self.frames = 0
         self.events: deque[Event] = deque(maxlen=1000)
         self._event_ids, self._publishing = count(1), threading.Lock()
@@ -60,7 +62,7 @@ class Shop:
     def close(self) -> None:
         self._performer.close()
         self.visits.close()
-        with suppress(sqlite3.Error, UserError):  # the keeper has reported it
+        with suppress(sqlite3.Error, UserError):  # the watchdog has reported it
             self.journal.flush()
 
     def publish(self, event: Event) -> None:
@@ -70,20 +72,20 @@ class Shop:
         if event["event"] == "state":
             self._jobs.put(lambda: self._tell_naoqi(event))
 
-    def watch(self, step: Step) -> None:
+    def watch(self, step: Snapshot) -> None:
         """Called on the thread that sees, so it only takes note."""
         if step.frame.yuv is not None:
-            self.latest, self.keeper.picture, self.frames = step, step.frame, self.frames + 1
+            self.latest, self.watchdog.picture, self.frames = step, step.frame, self.frames + 1
         for watcher in (self.visits, self.player):
-            self._jobs.put(partial(watcher.see, step.frame.t, step.decision))
+            self._jobs.put(partial(watcher.on_decision, step.frame.t, step.decision))
 
-    def behave(self, patience: float = 0) -> None:
+    def play_behaviours(self, patience: float = 0) -> None:
         """Waits that long for something to happen, and acts on it at once."""
         if self._site is not self.application.site:
             self._site = self.application.site
             self.journal.add_places(self._site)
             self.player.cancel()
-        with suppress(queue.Empty, RobotError):  # the keeper reports a robot that does not answer
+        with suppress(queue.Empty, RobotError):  # the watchdog reports a robot that does not answer
             self._jobs.get(timeout=patience)()
             while True:
                 self._jobs.get_nowait()()
@@ -93,10 +95,10 @@ class Shop:
                 self._poll_events()
         self.player.step(t)
 
-    def keep(self) -> None:
-        if self.clock() > self._set_up_until or "neck" in self.keeper.problems:
+    def check_robot(self) -> None:
+        if self.clock() > self._set_up_until or "neck" in self.watchdog.problems:
             self.aim(None)
-        self.keeper.check(self.clock())
+        self.watchdog.check(self.clock())
 
     def aim(self, head: tuple[float, float] | None) -> None:
         """For set-up: joint attention pauses, and the head holds still there. None ends it."""
@@ -132,7 +134,7 @@ class Shop:
 
     def _poll_events(self) -> None:
         for name in {behaviour.cue for behaviour in self.application.site.behaviours if behaviour.trigger == "event"}:
-            stamp = self._senses.last_raised(name)
+            stamp = self._telemetry.last_raised(name)
             if stamp is not None and stamp != self._raised.get(name, stamp):
                 self.player.cue("event", name.__eq__)
             self._raised[name] = stamp

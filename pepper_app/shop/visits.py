@@ -21,7 +21,7 @@ class Visits:
         self._before: tuple[float, Decision] | None = None
         self.counts = Counter(visits=0, eye_contacts=0, looks=0, taps=0)
 
-    def see(self, t: float, decision: Decision) -> None:
+    def on_decision(self, t: float, decision: Decision) -> None:
         for person in decision.present:
             started, visit = self._open.setdefault(person, (t, Visit(self._now())))
             visit.seconds = t - started

@@ -78,9 +78,9 @@ def serve_shop(shop: Shop, host: str, port: int) -> Server:
     secret = read_secret(shop.data)
     server = Server(shop_app(shop, secret, TABLET_LINK if on_the_robot() else None), host, port)
     if on_the_robot():
-        shop.keeper.tablet_url = f"http://{TABLET_LINK.ip}:{server.port}/tablet/"
+        shop.watchdog.tablet_url = f"http://{TABLET_LINK.ip}:{server.port}/tablet/"
     elif not host.startswith(("127.", "0.", "localhost")):
-        shop.keeper.tablet_url = f"{server.url}tablet/?key={tablet_key(secret)}"
+        shop.watchdog.tablet_url = f"{server.url}tablet/?key={tablet_key(secret)}"
     # The secret goes to a person's terminal, and never into a log.
     to_a_person = sys.stderr.isatty() and not on_the_robot()
     log.info(

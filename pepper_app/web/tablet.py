@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, request, send_file
 
 from pepper_app.shop.shop import Shop
-from pepper_app.web.body import Body
+from pepper_app.web.json_request import JsonRequest
 
 
 def tablet_api(shop: Shop) -> Blueprint:
@@ -13,7 +13,7 @@ def tablet_api(shop: Shop) -> Blueprint:
 
     @api.get("/screen")
     def screen() -> dict[str, Any]:
-        shop.keeper.tablet_heard = shop.clock()
+        shop.watchdog.tablet_heard = shop.clock()
         site, now = shop.application.site, shop.player.screen
 
         def card(name: str) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def tablet_api(shop: Shop) -> Blueprint:
 
     @api.post("/tap")
     def tap() -> dict[str, bool]:
-        body = Body()
+        body = JsonRequest()
         return {"started": shop.tap(body.optional_text("tile"), body.optional_text("product")).result(10)}
 
     return api

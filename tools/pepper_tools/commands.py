@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pepper_app.options import Parser, add_command, number, numbers
+from pepper_app.cli.options import Parser, add_command, number, numbers
 
 
 def add_commands(commands: Any) -> None:

@@ -11,10 +11,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from pepper_app.body import Joints
+from pepper_app.analysis.media import Video
 from pepper_app.geometry import Array, unit
-from pepper_app.media import Video
-from pepper_app.site import Site
+from pepper_app.kinematics import Joints
+from pepper_app.site.model import Site
 from pepper_tools.sim.scene import HEIGHT, WIDTH, Scene
 from pepper_tools.sim.visitor import Visitor
 

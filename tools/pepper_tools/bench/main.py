@@ -9,12 +9,13 @@ import cv2
 import numpy as np
 
 from pepper_app.analysis import Analyzer
-from pepper_app.body import Joints
+from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, angle_between
-from pepper_app.options import print_json
+from pepper_app.kinematics import Joints
 from pepper_app.robot.camera import Frame
-from pepper_app.site import Site, load_site
+from pepper_app.site.model import Site
+from pepper_app.site.parser import load_site
 from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.bench.bundle import bundle_figures

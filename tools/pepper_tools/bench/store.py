@@ -13,7 +13,7 @@ import numpy as np
 
 from pepper_app.robot.qi_link import import_qi
 from pepper_app.shop.journal import Journal, Visit
-from pepper_app.site import load_site
+from pepper_app.site.parser import load_site
 from pepper_app.web.pages import read_secret, tablet_key
 from pepper_tools.bench.clips import COMMAND
 

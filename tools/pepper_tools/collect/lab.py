@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pepper_app.body import HEAD_FROM_CAMERA
 from pepper_app.geometry import Array, Intrinsics, Transform, rotation
-from pepper_app.settings import REACH, Setting
+from pepper_app.kinematics import HEAD_FROM_CAMERA
+from pepper_app.site.setting import REACH, Setting
 
 CAMERA_X = 0.05  # the study measures from the camera, which is this far ahead of the base's centre
 COLUMN_GAP, ROW_GAP, SCREEN_MARGIN = 0.335, 0.39, 0.015

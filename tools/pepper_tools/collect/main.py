@@ -4,14 +4,15 @@ from argparse import Namespace
 from contextlib import ExitStack, closing
 from functools import partial
 
+from pepper_app.cli.options import stop_on_signals
 from pepper_app.errors import UserError
-from pepper_app.options import stop_on_signals
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.connect import connect
+from pepper_app.robot.head import RobotHead
 from pepper_app.robot.link import RobotError
-from pepper_app.robot.pepper import Pepper
 from pepper_app.robot.performer import Performer
-from pepper_app.site import Site, load_site
+from pepper_app.site.model import Site
+from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.web.server import LOOPBACK, Server
 from pepper_tools.collect.lab import Lab, load_lab
@@ -45,7 +46,7 @@ def collect(options: Namespace) -> None:
     with ExitStack() as stack:
         link = stack.enter_context(closing(connect(options.robot)))
         try:
-            pepper = stack.enter_context(Pepper(link, Camera(link, FPS, time.monotonic, "pepper_collect")))
+            pepper = stack.enter_context(RobotHead(link, Camera(link, FPS, time.monotonic, "pepper_collect")))
         except RobotError as error:
             raise UserError(f"The robot is not ready ({error}). Wait until it has started, or restart it.") from error
         voice = stack.enter_context(closing(Performer(link)))

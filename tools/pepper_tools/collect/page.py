@@ -8,7 +8,7 @@ from flask import Flask, Response, g, send_from_directory
 
 from pepper_app.errors import UserError
 from pepper_app.robot.link import RobotError
-from pepper_app.web.body import Body
+from pepper_app.web.json_request import JsonRequest
 from pepper_app.web.server import local_app
 from pepper_tools.collect.session import Session
 from pepper_tools.collect.store import participant_name
@@ -59,7 +59,7 @@ def collect_app(session: Session, consent: str) -> Flask:
 
     @app.post("/api/begin")
     def begin() -> dict[str, Any]:
-        body = Body()
+        body = JsonRequest()
         name = participant_name(body.text("code"))
         if not body.flag("agreed"):
             raise UserError("Nothing is recorded without consent. Tick the box if you agree.")
@@ -83,8 +83,8 @@ def collect_app(session: Session, consent: str) -> Flask:
         return state()
 
     @app.post("/api/keep")
-    def keep() -> dict[str, Any]:
-        session.keep(Body().optional_text("key"))
+    def record_look() -> dict[str, Any]:
+        session.record_look(JsonRequest().optional_text("key"))
         return state()
 
     @app.put("/api/end")

@@ -6,7 +6,7 @@ import numpy as np
 
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
-from pepper_app.site import Site
+from pepper_app.site.model import Site
 from pepper_tools.collect.lab import COLUMNS, ROWS, Lab
 
 

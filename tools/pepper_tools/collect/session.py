@@ -7,15 +7,15 @@ from functools import partial
 
 import numpy as np
 
-from pepper_app.application import picture_of
-from pepper_app.body import Joints
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, Transform, length, unit
+from pepper_app.kinematics import Joints
 from pepper_app.robot.camera import Frame
-from pepper_app.robot.pepper import Pepper
+from pepper_app.robot.head import RobotHead
 from pepper_app.robot.performer import Performer
-from pepper_app.site import Site
-from pepper_app.spreadsheet import Row, as_text
+from pepper_app.runtime.loop import picture_of
+from pepper_app.site.model import Site
+from pepper_app.site.spreadsheet import Row, as_text
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.picture import Picture
 from pepper_tools.collect.lab import SecondCamera
@@ -31,7 +31,7 @@ PRAISE, WARNING = ("Good.", "Well done.", "Great."), "That was the other way. Pl
 
 @dataclass(frozen=True)
 class Equipment:
-    pepper: Pepper
+    pepper: RobotHead
     voice: Performer
     finder: FaceFinder
     clock: Callable[[], float]
@@ -71,7 +71,7 @@ class Session:
     def face_the_spot(self) -> None:
         """As in the study, the head is pitched for the spot's distance and does not turn sideways."""
         _, pitch = Joints().aim(self._eyes() * [1, 0, 1] - [0, 0, 0.08])
-        self._kit.pepper.hold()
+        self._kit.pepper.reclaim()
         if not self._kit.pepper.may_act:
             raise UserError("Pepper is resting. Wake it with a double press of its chest button.")
         self._kit.pepper.turn_head(0, pitch, HEAD_SPEED)
@@ -92,7 +92,7 @@ class Session:
                 shots.append(Shot("second", number, Picture(newest(), second.intrinsics), second.robot_from_camera))
         self._shots = shots
 
-    def keep(self, key: str | None) -> None:
+    def record_look(self, key: str | None) -> None:
         """`key` answers the trial's arrow, if it has one."""
         trial = self._trial()
         if not self._shots:

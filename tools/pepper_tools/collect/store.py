@@ -14,7 +14,7 @@ import yaml
 from pepper_app.errors import UserError
 from pepper_app.files import write_whole
 from pepper_app.geometry import Array, Intrinsics
-from pepper_app.spreadsheet import Row, read_rows, to_csv
+from pepper_app.site.spreadsheet import Row, read_rows, to_csv
 from pepper_tools.dataset import CAMERAS, LABELS, LARGEST_MB, Camera, person, read_cameras
 
 CONSENT = "consent.json"

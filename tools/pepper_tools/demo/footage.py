@@ -6,10 +6,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from pepper_app.body import Joints
+from pepper_app.analysis.media import Video
 from pepper_app.geometry import Array, Intrinsics, Transform, axes_along, length
-from pepper_app.media import Video
-from pepper_app.site import Site
+from pepper_app.kinematics import Joints
+from pepper_app.site.model import Site
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.picture import Picture
 from pepper_tools.sim.scene import CAMERA, HEIGHT, WIDTH

@@ -2,19 +2,18 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from pepper_app.result import Looks, by_their_rays
-from pepper_app.scene.prompts import heads_of
-from pepper_app.scene.reader import SceneReader
+from pepper_app.analysis.scene.reader import SceneReader
 from pepper_app.vision.face import Face
+from pepper_app.vision.head import heads_of
+from pepper_app.vision.look_end import LookEnd, Looks, by_their_rays
 from pepper_app.vision.picture import Picture
-from pepper_app.vision.whereabouts import Whereabouts
 
 
 class Heatmaps:
     def __init__(self, reader: SceneReader) -> None:
         self._reader, self._background = reader, ThreadPoolExecutor(1, "scene")
-        self._running: Future[dict[int, Whereabouts]] = self._background.submit(dict)
-        self._latest: dict[int, Whereabouts] = {}  # by track
+        self._running: Future[dict[int, LookEnd]] = self._background.submit(dict)
+        self._latest: dict[int, LookEnd] = {}  # by track
 
     def __call__(self, faces: list[Face], picture: Picture) -> Looks:
         if self._running.done():
@@ -24,6 +23,6 @@ class Heatmaps:
             for face, (head, now) in zip(faces, by_their_rays(faces, picture), strict=True)
         ]
 
-    def _read(self, faces: list[Face], picture: Picture) -> dict[int, Whereabouts]:
+    def _read(self, faces: list[Face], picture: Picture) -> dict[int, LookEnd]:
         answers = zip(faces, self._reader(picture, heads_of(faces, [])), strict=True)
         return {face.track: where for face, where in answers if where.looking != "robot"}

@@ -8,9 +8,9 @@ from contextlib import ExitStack, closing
 
 import numpy as np
 
-from pepper_app.options import print_event, print_json, stop_on_signals
-from pepper_app.scene.reader import SceneReader
-from pepper_app.site import load_site
+from pepper_app.analysis.scene.reader import SceneReader
+from pepper_app.cli.options import print_event, print_json, stop_on_signals
+from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.demo.footage import Footage, live, looped
 from pepper_tools.demo.heatmaps import Heatmaps

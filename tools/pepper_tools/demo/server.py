@@ -4,18 +4,18 @@ from pathlib import Path
 
 from flask import Response, abort, render_template, send_file
 
-from pepper_app.application import Step
-from pepper_app.result import by_their_rays
-from pepper_app.site import Site
+from pepper_app.runtime.loop import Snapshot
+from pepper_app.site.model import Site
+from pepper_app.vision.look_end import by_their_rays
+from pepper_app.web.live_view import live_view
 from pepper_app.web.server import LOOPBACK, Server, local_app
-from pepper_app.web.view import live_view
 from pepper_tools.demo.heatmaps import Heatmaps
 from pepper_tools.sim.director import Director
 
 
 class DemoPage(Server):
     def __init__(self, site: Site, director: Director | None, port: int, heatmaps: Heatmaps | None) -> None:
-        self._latest: Step | None = None
+        self._latest: Snapshot | None = None
         app = local_app()
         view = live_view(
             lambda: site,
@@ -47,6 +47,6 @@ class DemoPage(Server):
 
         super().__init__(app, LOOPBACK, port)
 
-    def show(self, step: Step) -> None:
+    def show(self, step: Snapshot) -> None:
         if step.frame.yuv is not None:
             self._latest = step

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from pepper_app.cli.options import Parser
 from pepper_app.errors import UserError
-from pepper_app.options import Parser
 from pepper_tools.deploy.bundle import build
 from pepper_tools.deploy.host import need_programs
 from pepper_tools.deploy.robot import Release, Robot

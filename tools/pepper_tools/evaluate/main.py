@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
-from pepper_app.options import print_json
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.dataset import half, load_dataset
 from pepper_tools.evaluate.frames import Layout, score_frames

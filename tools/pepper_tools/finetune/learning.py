@@ -10,10 +10,10 @@ from pepper_app.vision import outputs
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.manifest import GazeModel
 from pepper_tools.dataset import Sample
-from pepper_tools.finetune.ours import OurLearner
+from pepper_tools.finetune.gaze_learner import GazeLearner
+from pepper_tools.finetune.imported_learner import ImportedLearner
 from pepper_tools.finetune.recipes import Learner, stacked
 from pepper_tools.finetune.research import load_research_model
-from pepper_tools.finetune.theirs import ImportedLearner
 from pepper_tools.parallel import on_threads
 from pepper_tools.train.export import FLOAT, IMPORTED, WEIGHTS, check_for_the_robot, sign_mistake, write_int8
 
@@ -22,7 +22,7 @@ CALIBRATION_BATCHES = 4
 
 def learner_for(start: GazeModel, weights: Path | None = None) -> Learner:
     if not start.imported:
-        return OurLearner(start, weights)
+        return GazeLearner(start, weights)
     network = load_research_model(weights or start.path.with_name(IMPORTED + WEIGHTS))
     if start.imported.kind != network.KIND:
         raise UserError(f"{weights} is {network.KIND}, and the models are {start.imported.kind}. Use import-model.")
@@ -52,7 +52,7 @@ def write_graphs(learner: Learner, real: list[Any], stage: Path) -> float:
     drift = write_int8(learner.network, rng.permutation(calibration), stem)
     if mistake := sign_mistake(stem.with_suffix(FLOAT), crops, truth[:, outputs.GAZE]):
         raise UserError(f"Nothing was exported, because {mistake}. Check the weights, and the labels' axes.")
-    if isinstance(learner, OurLearner):
+    if isinstance(learner, GazeLearner):
         check_for_the_robot(stem.with_suffix(FLOAT))
     return drift
 

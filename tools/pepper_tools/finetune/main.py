@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
-from pepper_app.options import print_json
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.manifest import GazeModel
 from pepper_tools.dataset import load_dataset
-from pepper_tools.extras import need_train_extra
+from pepper_tools.optional_packages import need_train_extra
 from pepper_tools.table import print_table
 
 log = logging.getLogger(__name__)
@@ -74,16 +74,16 @@ def export(options: Namespace) -> None:
 
 def import_model(options: Namespace) -> None:
     need_train_extra("torch")
-    _keep_apart(options.out, ours := GazeModel.load())
+    _keep_apart(options.out, shipped := GazeModel.load())
+    from pepper_tools.finetune.imported_learner import ImportedLearner
     from pepper_tools.finetune.recipes import stacked
     from pepper_tools.finetune.research import LICENCES, load_research_model
-    from pepper_tools.finetune.theirs import ImportedLearner
     from pepper_tools.train.export import IMPORTED, sign_mistake, staged, write_float, write_manifest
 
     learner, rng = ImportedLearner(network := load_research_model(options.checkpoint)), np.random.default_rng(0)
     learner.render(options.out, CHECK_RENDERS // 2)
     crops, truth = stacked([learner.rendered_example(rng) for _ in range(CHECK_RENDERS // 4)])
-    with staged(options.out, ours) as stage:
+    with staged(options.out, shipped) as stage:
         graph = write_float(network, crops, stage / IMPORTED)
         mistake = sign_mistake(graph, crops, truth)
         imported = {"kind": network.KIND, "model": graph.name}

@@ -11,12 +11,12 @@ import torch
 from torch import nn
 
 from pepper_app.geometry import Array
-from pepper_tools.finetune.ours import OurLearner
-from pepper_tools.finetune.theirs import ImportedLearner
+from pepper_tools.finetune.gaze_learner import GazeLearner
+from pepper_tools.finetune.imported_learner import ImportedLearner
 from pepper_tools.train.fit import rise_and_fall
-from pepper_tools.train.loop import Course
+from pepper_tools.train.loop import TrainingPlan
 
-Learner = OurLearner | ImportedLearner
+Learner = GazeLearner | ImportedLearner
 
 STUDY_EPOCHS, STUDY_RATE = 20, 1e-5
 DROPOUT = 0.1  # the study does not give its own
@@ -41,12 +41,14 @@ def stacked(examples: list[tuple[Array, Array]]) -> tuple[Array, Array]:
 
 
 @contextmanager
-def course(recipe: str, learner: Learner, photographs: list[Any], steps: int | None) -> Iterator[Course]:
+def training_plan(recipe: str, learner: Learner, photographs: list[Any], steps: int | None) -> Iterator[TrainingPlan]:
     """Batch norm keeps its statistics throughout: a few people would make poor ones."""
     network, batches = learner.network.eval(), Mix(learner, photographs)
     if recipe == "default":
         steps = steps or learner.STEPS
-        yield Course(steps, batches, partial(learner.cost, power=1), learner.own_optimisers(), rise_and_fall(steps))
+        yield TrainingPlan(
+            steps, batches, partial(learner.cost, power=1), learner.own_optimisers(), rise_and_fall(steps)
+        )
         return
     network.requires_grad_(False)
     trained = nn.ModuleList(network.heads + ([] if recipe == "T1" else network.stages)).requires_grad_(True)
@@ -55,6 +57,6 @@ def course(recipe: str, learner: Learner, photographs: list[Any], steps: int | N
         for stage in network.stages:
             hooks.enter_context(stage.register_forward_hook(lambda _, __, out: nn.functional.dropout(out, DROPOUT)))
         optimiser = torch.optim.Adam(trained.parameters(), STUDY_RATE)
-        yield Course(
+        yield TrainingPlan(
             total, batches, partial(learner.cost, power=2), [optimiser], lambda step: (1 - step / total) ** 0.9
         )

@@ -17,7 +17,7 @@ from pepper_tools.evaluate.frames import Layout, score_frames
 from pepper_tools.evaluate.measures import REGION_90
 from pepper_tools.evaluate.study import summary
 from pepper_tools.finetune.learning import is_worse, learner_for, photographs, write_graphs
-from pepper_tools.finetune.recipes import course
+from pepper_tools.finetune.recipes import training_plan
 from pepper_tools.plots import figure, svg
 from pepper_tools.train.export import FLOAT, INT8, MOST_DRIFT_DEGREES, refuse_drift, staged, write_manifest
 from pepper_tools.train.loop import RANK, optimise, rank_zero_first
@@ -71,7 +71,7 @@ def fine_tune(options: Namespace, split: Split, layout: Layout, finder: FaceFind
     # A checkpoint resumes only the very run that wrote it.
     run = (start.manifest, options.recipe, options.steps, options.renders, split.training)
     checkpoint = work / f"{hashlib.sha256(repr(run).encode()).hexdigest()[:12]}.pt"
-    with course(options.recipe, learner, real, options.steps) as plan:
+    with training_plan(options.recipe, learner, real, options.steps) as plan:
         losses = optimise(learner.network, plan, checkpoint)
     if RANK:
         return None

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from pepper_app.analysis.media import read_picture
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, Intrinsics
-from pepper_app.media import read_picture
 from pepper_app.vision.picture import Picture
 from pepper_tools.dataset import Sample
 

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pepper_app.scene.dinov2 import CHANNELS
-from pepper_app.scene.prompts import LAYERS, MAP_PX
+from pepper_app.analysis.scene.dinov2 import CHANNELS
+from pepper_app.analysis.scene.prompts import LAYERS, MAP_PX
 
 FEATURE_DROPOUT = 0.4  # or it learns each room by heart
 

@@ -7,15 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
+from pepper_app.analysis.scene.prompts import MAP_PX, prompt
+from pepper_app.analysis.scene.reader import Decoder, shared_encoder
+from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
-from pepper_app.options import print_json
-from pepper_app.scene.prompts import MAP_PX, Head, face_in, prompt
-from pepper_app.scene.reader import Decoder, shared_encoder
 from pepper_app.vision.face import EYE_CONTACT_THRESHOLD
 from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.head import Head, face_in
+from pepper_app.vision.look_end import Cone, LookEnd
 from pepper_app.vision.picture import Picture
-from pepper_app.vision.whereabouts import Cone, Whereabouts
 from pepper_tools.dataset import LABELS, half, load_dataset
 from pepper_tools.evaluate.measures import area_under_roc, average_precision, detection_measures
 from pepper_tools.parallel import on_threads
@@ -106,14 +107,14 @@ def _score(finder: FaceFinder, decoders: dict[str, Decoder], annotated: Annotate
     ]
 
 
-def _by_ray(head: Head, picture: Picture) -> Whereabouts:
+def _by_ray(head: Head, picture: Picture) -> LookEnd:
     if head.face is None:
-        return Whereabouts.of(None, 0.5, None)
+        return LookEnd.of(None, 0.5, None)
     cone = Cone.of(head.face, picture)
-    return Whereabouts.of(head.face, *cone.likeliest(), prompt(head.box, cone)[2:].sum(0))
+    return LookEnd.of(head.face, *cone.likeliest(), prompt(head.box, cone)[2:].sum(0))
 
 
-def _answer(where: Whereabouts, picture: Picture) -> Answer:
+def _answer(where: LookEnd, picture: Picture) -> Answer:
     """A head with no point, such as one that is taken to make eye contact, is scored on the picture's middle."""
     if where.point is None or where.heatmap is None:
         return Answer(where.in_frame, np.full(2, 0.5), _blob(np.full(2, 0.5)))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pepper_app.body import HEAD_FROM_CAMERA
 from pepper_app.geometry import Array, Transform, rotation, unit
-from pepper_app.site import Site
+from pepper_app.kinematics import HEAD_FROM_CAMERA
+from pepper_app.site.model import Site
 from pepper_tools.render.mesh import Mesh, join, lathe, log_uniform, sheet
 from pepper_tools.scene.annotations import HEAD_SIZE
 from pepper_tools.sim import furniture

@@ -4,14 +4,14 @@ from argparse import Namespace
 
 import numpy as np
 
+from pepper_app.analysis.scene.dinov2 import PATCH_PX
+from pepper_app.analysis.scene.reader import FORMAT, GRAPH, MANIFEST, Decoder
+from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
-from pepper_app.options import print_json
-from pepper_app.scene.dinov2 import PATCH_PX
-from pepper_app.scene.reader import FORMAT, GRAPH, MANIFEST, Decoder
 from pepper_app.vision.manifest import GazeModel, checksum
-from pepper_tools.extras import need_train_extra
+from pepper_tools.optional_packages import need_train_extra
 from pepper_tools.scene.annotations import reader_for
-from pepper_tools.scene.lessons import photographed_lessons, rendered_lessons
+from pepper_tools.scene.training_set import photographed_looks, rendered_looks
 
 
 def train_scene(options: Namespace) -> None:
@@ -29,19 +29,17 @@ def train_scene(options: Namespace) -> None:
     rooms = (options.rooms, options.seed, options.pixels)
     with rank_zero_first():
         stages = [
-            photographed_lessons(
-                pictures, options.pixels, options.work / _name("photographs", pictures, options.pixels)
-            )
+            photographed_looks(pictures, options.pixels, options.work / _name("photographs", pictures, options.pixels))
             for pictures in sets
-        ] or [rendered_lessons(*rooms, options.work / _name("rooms", rooms))]
+        ] or [rendered_looks(*rooms, options.work / _name("rooms", rooms))]
     if not all(stages):
         raise UserError("There is no head to learn from. Check the annotations, or give more --rooms.")
     torch.manual_seed(options.seed)
     decoder = SceneDecoder(options.pixels // PATCH_PX, options.width, options.without)
     recipe = {name: vars(options)[name] for name in ("rooms", "epochs", "width", "without", "seed")}
-    for index, lessons in enumerate(stages):
+    for index, looks in enumerate(stages):
         checkpoint = options.work / _name("decoder", recipe, [stage[0].features for stage in stages], index)
-        batches = Batches(lessons, with_cone="cone" not in options.without)
+        batches = Batches(looks, with_cone="cone" not in options.without)
         fit_stage(decoder, batches, options.epochs, index == 0, index == len(stages) - 1, checkpoint)
     if RANK:
         return

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from pepper_app.application import Publish, Step
 from pepper_app.robot.link import RobotError
+from pepper_app.runtime.loop import Publish, Snapshot
 from pepper_app.shop.shop import Shop
-from pepper_app.site import load_site
+from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.rig import Rig
 
@@ -29,14 +29,14 @@ class Day:
     def now(self) -> datetime:
         return self.started + timedelta(seconds=self.rig.clock.t)
 
-    def step(self) -> Step | None:
+    def step(self) -> Snapshot | None:
         """None while the robot does not answer."""
         step = None
         with suppress(RobotError):
             self.shop.watch(step := self.rig.step())
-        self.shop.behave()
+        self.shop.play_behaviours()
         if round(self.rig.clock.t * self._fps) % self._fps == 0:
-            self.shop.keep()
+            self.shop.check_robot()
         return step
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ from itertools import cycle
 
 import numpy as np
 
-from pepper_app.site import Site
+from pepper_app.site.model import Site
 from pepper_tools.sim.furniture import COLOURS
 from pepper_tools.sim.visitor import Visitor
 from pepper_tools.sim.world import World

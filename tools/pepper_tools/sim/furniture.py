@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pepper_app.geometry import Array, Transform
-from pepper_app.site import Site
+from pepper_app.site.model import Site
 from pepper_tools.render.mesh import Mesh, join, lathe, sheet, tube
 
 HALF_ROOM, CEILING = 4.5, 2.9

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from pepper_app.cli.options import stop_on_signals
 from pepper_app.errors import UserError
-from pepper_app.options import stop_on_signals
 from pepper_app.robot.connect import full_url
 from pepper_app.robot.qi_link import import_qi
-from pepper_app.site import load_site
+from pepper_app.site.parser import load_site
 from pepper_tools.sim.director import Director
 from pepper_tools.sim.service import Service
 from pepper_tools.sim.services import naoqi

@@ -5,8 +5,8 @@ from collections import deque
 
 import numpy as np
 
-from pepper_app.body import within_limits
 from pepper_app.geometry import Array
+from pepper_app.kinematics import within_limits
 
 TICK = 0.02  # NAOqi's motion loop
 TOP_SPEED = np.array([7.34, 9.23])

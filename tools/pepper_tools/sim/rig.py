@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from pepper_app.application import Application, Event, Step
 from pepper_app.robot.camera import Camera
-from pepper_app.robot.pepper import Pepper
-from pepper_app.site import Site
+from pepper_app.robot.head import RobotHead
+from pepper_app.runtime.loop import Application, Event, Snapshot
+from pepper_app.site.model import Site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.services import DirectLink, naoqi
 from pepper_tools.sim.world import SteppedClock, World
@@ -21,7 +21,7 @@ class Rig:
         self.clock = SteppedClock()
         self.world = World(site, rng, self.clock)
         self.link = DirectLink(naoqi(self.world))
-        self._pepper = Pepper(self.link, Camera(self.link, fps, self.clock))
+        self._pepper = RobotHead(self.link, Camera(self.link, fps, self.clock))
         self.application = Application(site, finder, self._pepper, publish)
         self._fps, self._frames = fps, 0
 
@@ -32,7 +32,7 @@ class Rig:
     def __exit__(self, *_: object) -> None:
         self._pepper.__exit__()
 
-    def step(self) -> Step:
+    def step(self) -> Snapshot:
         self._frames += 1
         self.clock.t = self._frames / self._fps
         step = self.application.step(self._pepper.camera.read())

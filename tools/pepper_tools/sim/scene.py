@@ -6,9 +6,9 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from pepper_app.body import HEAD_FROM_CAMERA
 from pepper_app.geometry import Array, Intrinsics, Transform
-from pepper_app.site import Site
+from pepper_app.kinematics import HEAD_FROM_CAMERA
+from pepper_app.site.model import Site
 from pepper_tools.render.light import SKY, Lighting
 from pepper_tools.render.mesh import Mesh
 from pepper_tools.render.portrait import Portrait

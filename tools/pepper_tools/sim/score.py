@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
+from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
-from pepper_app.options import print_json
-from pepper_app.site import load_site
+from pepper_app.site.parser import load_site
 from pepper_app.vision.manifest import GazeModel
 from pepper_tools.parallel import on_every_core
 from pepper_tools.sim.trials import DISTRACTIONS, Outcome, Plan, run_trial

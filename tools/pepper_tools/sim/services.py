@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from pepper_app.robot.link import TIMEOUT, MissingService, RobotError
-from pepper_tools.sim.extras import ALBattery, ALBehaviorManager, ALMemory, ALTabletService, ALTextToSpeech
 from pepper_tools.sim.neck import STANDING, TICK
 from pepper_tools.sim.service import Service
+from pepper_tools.sim.store_services import ALBattery, ALBehaviorManager, ALMemory, ALTabletService, ALTextToSpeech
 from pepper_tools.sim.world import WHITE, World
 
 VERSIONS = {"2.5": "2.5.10.7", "2.9": "2.9.5.172"}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pepper_app.body import Joints
 from pepper_app.geometry import Array, direction, level_axes, unit
-from pepper_app.site import Site
+from pepper_app.kinematics import Joints
+from pepper_app.site.model import Site
 from pepper_app.vision.picture import Picture
 from pepper_tools.sim.scene import CAMERA, Scene
 from pepper_tools.sim.visitor import Visitor

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from pepper_app.application import EYE_COLOURS, Step
 from pepper_app.attention.machine import State
 from pepper_app.geometry import Array, direction, length, level_axes, point_at_height
-from pepper_app.site import Site
+from pepper_app.runtime.loop import EYE_COLOURS, Snapshot
+from pepper_app.site.model import Site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.furniture import CEILING
 from pepper_tools.sim.rig import Rig
@@ -102,7 +102,7 @@ class Trial:
             return
         landed = self._look(site.positions[first])
 
-        def head_turns(step: Step) -> bool:
+        def head_turns(step: Snapshot) -> bool:
             if outcome.led_delay is None and outcome.engaged and world.eye_colour != EYE_COLOURS[State.MUTUAL_GAZE]:
                 outcome.led_delay = self.rig.clock.t - landed
             if gaze := step.decision.gaze:
@@ -144,7 +144,7 @@ class Trial:
     def _until(self, state: State, seconds: float) -> bool:
         return self._run(seconds, lambda step: step.decision.state is state)
 
-    def _run(self, seconds: float, done: Callable[[Step], bool] = lambda step: False) -> bool:
+    def _run(self, seconds: float, done: Callable[[Snapshot], bool] = lambda step: False) -> bool:
         for _ in range(math.ceil(seconds * self.plan.fps)):
             step = self.rig.step()
             if step.decision.target and not self.outcome.chosen:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pepper_app.body import HEAD_FROM_CAMERA
 from pepper_app.geometry import Array, Transform, direction, length, rotation, yaw_pitch
+from pepper_app.kinematics import HEAD_FROM_CAMERA
 from pepper_tools.render.eyes import LidRegions
 from pepper_tools.render.gaze_range import strain, turned
 from pepper_tools.render.heads import HeadBank

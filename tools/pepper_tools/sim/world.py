@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pepper_app.body import Joints
 from pepper_app.geometry import Array, Transform, rotation
-from pepper_app.site import Site
+from pepper_app.kinematics import Joints
+from pepper_app.site.model import Site
 from pepper_tools.sim.neck import TICK, Neck
 from pepper_tools.sim.scene import Scene
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 from functools import partial
 
 from pepper_tools.sim.day import Day
-from pepper_tools.sim.extras import SENSOR
 from pepper_tools.sim.services import naoqi
+from pepper_tools.sim.store_services import SENSOR
 
 
 @contextmanager
@@ -55,7 +55,7 @@ def _tablet_vanishes(day: Day) -> Iterator[None]:
 def _rolled_away(day: Day) -> Iterator[None]:
     with _world("base", (0.0, 0.3, 0.2), day):
         yield
-    day.shop.keeper.accept_position()
+    day.shop.watchdog.accept_position()
 
 
 @contextmanager
@@ -70,7 +70,7 @@ def _site_broken_by_hand(day: Day) -> Iterator[None]:
 @contextmanager
 def _arms_blocked(day: Day) -> Iterator[None]:
     day.shop.tap("show-me" if any(b.name == "show-me" for b in day.site.behaviours) else None, day.site.objects[0].name)
-    day.shop.behave()
+    day.shop.play_behaviours()
     with _world("arms_blocked", True, day):
         yield
 

@@ -13,12 +13,12 @@ import psutil
 import yaml
 from tqdm import trange
 
-from pepper_app.application import Event, Step
 from pepper_app.attention.machine import State
+from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
-from pepper_app.options import print_json
+from pepper_app.runtime.loop import Event, Snapshot
 from pepper_app.shop.report import Report
-from pepper_app.site import load_site
+from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.day import Day
 from pepper_tools.soak.crowd import crowd
@@ -38,7 +38,7 @@ class Soak:
         self._changed = self._occupied = self._followed = 0.0
         self._rng, self._seconds = np.random.default_rng(options.seed), options.hours * 3600
         self.day = Day(folder, FaceFinder(options.models), self._rng, options.fps, self._hear)
-        self.day.shop.keeper.tablet_url = "the page"  # the simulator only takes note of it
+        self.day.shop.watchdog.tablet_url = "the page"  # the simulator only takes note of it
         stories = (crowd(self.day, self._rng), self._break_things(), self._change_the_light(), self._take_stock())
         self._due = dict.fromkeys(stories, 0.0)
 
@@ -48,7 +48,7 @@ class Soak:
             if t >= due:
                 self._due[story] = t + next(story)
         if day.world.tablet_page:
-            day.shop.keeper.tablet_heard = t
+            day.shop.watchdog.tablet_heard = t
         if day.world.scene.visitors:
             self._occupied = t
         if step := day.step():
@@ -65,7 +65,7 @@ class Soak:
     def _fail(self, message: str) -> None:
         self.failures.append(f"At {self.day.rig.clock.t:.0f} s, {message}")
 
-    def _look_for_a_stuck_state(self, t: float, step: Step) -> None:
+    def _look_for_a_stuck_state(self, t: float, step: Snapshot) -> None:
         state = step.decision.state
         if step.attention is None or state is State.IDLE:
             self._changed = t
@@ -86,12 +86,12 @@ class Soak:
             yield gap - FAULT_LASTS - RECOVERY
             with fault(day):
                 yield FAULT_LASTS
-                if problem and problem not in day.shop.keeper.problems:
+                if problem and problem not in day.shop.watchdog.problems:
                     self._fail(f"staff had not been told of '{name}'.")
             yield RECOVERY
             self.faults[name] += 1
-            if day.shop.keeper.problems or day.application.paused or not day.world.awareness_paused:
-                self._fail(f"Pepper had not recovered from '{name}': {day.shop.keeper.problems}")
+            if day.shop.watchdog.problems or day.application.paused or not day.world.awareness_paused:
+                self._fail(f"Pepper had not recovered from '{name}': {day.shop.watchdog.problems}")
 
     def _change_the_light(self) -> Iterator[float]:
         while True:

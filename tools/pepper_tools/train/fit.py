@@ -9,7 +9,7 @@ import torch
 
 from pepper_app.geometry import Array
 from pepper_tools.train.examples import example, wanted
-from pepper_tools.train.loop import Course, optimise
+from pepper_tools.train.loop import TrainingPlan, optimise
 from pepper_tools.train.network import GazeNetwork, loss
 
 BATCH = 96
@@ -74,6 +74,8 @@ def rise_and_fall(steps: int) -> Callable[[int], float]:
 def fit(shards: list[Path], steps: int, seed: int, checkpoint: Path) -> GazeNetwork:
     torch.manual_seed(seed)
     network = GazeNetwork().to(memory_format=torch.channels_last)
-    course = Course(steps, Batches(shards, seed), cost, optimisers(network), rise_and_fall(steps), costly_batches=True)
-    optimise(network, course, checkpoint)
+    plan = TrainingPlan(
+        steps, Batches(shards, seed), cost, optimisers(network), rise_and_fall(steps), costly_batches=True
+    )
+    optimise(network, plan, checkpoint)
     return network

@@ -19,7 +19,7 @@ RANK, PROCESSES = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingPlan:
     steps: int
     batches: torch.utils.data.Dataset  # tuples of arrays, by number
     cost: Callable[..., Tensor]  # of the network and one batch
@@ -51,11 +51,11 @@ def rank_zero_first() -> Iterator[None]:
         distributed.barrier()
 
 
-def optimise(network: nn.Module, course: Course, checkpoint: Path, label: str = "training") -> list[float]:
+def optimise(network: nn.Module, plan: TrainingPlan, checkpoint: Path, label: str = "training") -> list[float]:
     """Returns each step's loss, and leaves the network on the CPU, ready to answer. Processes share out the steps."""
     device, threads = best_device(), torch.get_num_threads()
     network.to(device)
-    parts, losses = [network, *course.optimisers], []
+    parts, losses = [network, *plan.optimisers], []
     if checkpoint.exists():
         losses, states = torch.load(checkpoint, device, weights_only=True)
         for part, state in zip(parts, states, strict=True):
@@ -63,18 +63,18 @@ def optimise(network: nn.Module, course: Course, checkpoint: Path, label: str = 
     _join_the_others()
     shared = nn.parallel.DistributedDataParallel(network) if PROCESSES > 1 else network
 
-    steps = range(len(losses), course.steps - course.steps % PROCESSES, PROCESSES)
-    workers = int(course.costly_batches)
+    steps = range(len(losses), plan.steps - plan.steps % PROCESSES, PROCESSES)
+    workers = int(plan.costly_batches)
     torch.set_num_threads(max(threads - workers, 1))
-    batches = torch.utils.data.DataLoader(course.batches, None, sampler=[s + RANK for s in steps], num_workers=workers)
-    with tqdm(desc=label, initial=len(losses), total=course.steps, unit="step", mininterval=5, disable=RANK > 0) as bar:
+    batches = torch.utils.data.DataLoader(plan.batches, None, sampler=[s + RANK for s in steps], num_workers=workers)
+    with tqdm(desc=label, initial=len(losses), total=plan.steps, unit="step", mininterval=5, disable=RANK > 0) as bar:
         for step, batch in zip(steps, batches, strict=True):
             torch.manual_seed(step + RANK)
-            cost = course.cost(shared, *(part.to(device) for part in batch))
+            cost = plan.cost(shared, *(part.to(device) for part in batch))
             network.zero_grad()
             cost.backward()
-            for optimiser in course.optimisers:
-                optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * course.rate(step)
+            for optimiser in plan.optimisers:
+                optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * plan.rate(step)
                 optimiser.step()
             losses += [cost.item()] * PROCESSES
             bar.set_postfix(loss=f"{losses[-1]:.3f}", refresh=False)

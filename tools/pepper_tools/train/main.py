@@ -9,8 +9,8 @@ from pkgutil import resolve_name
 
 import numpy as np
 
-from pepper_app.options import print_json
-from pepper_tools.extras import need_train_extra
+from pepper_app.cli.options import print_json
+from pepper_tools.optional_packages import need_train_extra
 from pepper_tools.train.irises import fit_irises, rendered_terms
 from pepper_tools.train.renders import render_shards
 

@@ -1,0 +1,116 @@
+"""Gaze in pictures and videos, with no robot."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pepper_app.analysis.media import OnError, Video, fail, gather, is_video, read_picture
+from pepper_app.analysis.result import Result
+from pepper_app.analysis.scene.boxes import Boxes
+from pepper_app.analysis.scene.reader import SceneReader
+from pepper_app.cores import CORES
+from pepper_app.errors import UserError
+from pepper_app.geometry import Array, Intrinsics
+from pepper_app.kinematics import Joints
+from pepper_app.site.model import Site
+from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.head import heads_of
+from pepper_app.vision.picture import Picture
+from pepper_app.vision.tracker import FaceTracker
+
+
+class Analyzer:
+    """`site` and `joints` place the camera among objects. Without `intrinsics` it is Pepper's, scaled to fit.
+
+    With `scene`, where a look ends is judged from the whole picture, and not from the gaze ray alone.
+    """
+
+    def __init__(
+        self,
+        models: str | Path | None = None,
+        intrinsics: Intrinsics | None = None,
+        site: Site | None = None,
+        joints: Joints | None = None,
+        scene: bool = False,
+    ) -> None:
+        folder = Path(models) if models else None
+        self._finder, self._scene = FaceFinder(folder), SceneReader(folder) if scene else None
+        self._intrinsics, self._site, self._joints = intrinsics, site, joints or Joints()
+
+    def picture(self, image: Array, source: str = "", heads: Sequence[ArrayLike] = ()) -> Result:
+        """One picture, as OpenCV holds it: 8-bit BGR. `heads` are boxes of people who may face away."""
+        picture = self._seen(image)
+        result = Result(source, 0, picture, self._finder.find(picture), None, self._site, self._joints)
+        return self._with_scene(result, heads)
+
+    def video(
+        self, images: Iterable[Array], fps: float, source: str = "", heads: Boxes | None = None
+    ) -> Iterator[Result]:
+        """Consecutive pictures, through which faces are tracked."""
+        tracked = self._tracked(images, fps, source)
+        if not (self._scene or heads):
+            return tracked
+        path, boxes = Path(source).resolve(), heads or {}
+        return _in_order((partial(self._with_scene, one, boxes.get((path, one.frame), ())) for one in tracked), fail)
+
+    def files(
+        self, paths: Iterable[str | Path], on_error: OnError = fail, heads: Boxes | None = None
+    ) -> Iterator[Result]:
+        """Pictures, videos and folders, in order. A bad file raises UserError, unless `on_error` takes it."""
+
+        def read(path: Path) -> Result:
+            return self.picture(read_picture(path), str(path), heads.get((path.resolve(), 0), ()) if heads else ())
+
+        for videos, files in groupby(gather(paths, on_error), is_video):
+            if not videos:
+                yield from _in_order((partial(read, path) for path in files), on_error)
+            for path in files if videos else ():
+                try:
+                    video = Video(path)
+                    yield from self.video(video, video.fps, str(path), heads)
+                except UserError as error:
+                    on_error(error)
+
+    def _tracked(self, images: Iterable[Array], fps: float, source: str) -> Iterator[Result]:
+        tracker = FaceTracker(self._finder)
+        for frame, image in enumerate(images):
+            picture = self._seen(image)
+            yield Result(source, frame, picture, tracker.update(picture, frame / fps), fps, self._site, self._joints)
+
+    def _with_scene(self, result: Result, boxes: Sequence[ArrayLike]) -> Result:
+        if self._scene is None:
+            if len(boxes):
+                raise UserError("A head with no face has no gaze ray. Give --scene too, or scene=True.")
+            return result
+        heads = heads_of(result.faces, [np.asarray(box, float) for box in boxes])
+        return replace(result, scene=list(zip(heads, self._scene(result.picture, heads), strict=True)))
+
+    def _seen(self, image: Array) -> Picture:
+        if image.dtype != "uint8" or image.shape[2:] != (3,) or not image.size:
+            raise UserError(f"The picture is {image.dtype} of shape {image.shape}. Give uint8 BGR: height, width, 3.")
+        return Picture(image, self._intrinsics or Intrinsics.pepper(image.shape[1], image.shape[0]))
+
+
+def _in_order(jobs: Iterable[Callable[[], Result]], on_error: OnError) -> Iterator[Result]:
+    """On every core, and never further ahead than that takes, so that memory stays flat."""
+    pending: deque[Future[Result]] = deque()
+
+    def finish(leaving: int) -> Iterator[Result]:
+        while len(pending) > leaving:
+            try:
+                yield pending.popleft().result()
+            except UserError as error:
+                on_error(error)
+
+    with ThreadPoolExecutor(CORES) as pool:
+        for job in jobs:
+            pending.append(pool.submit(job))
+            yield from finish(leaving=CORES + 1)
+        yield from finish(leaving=0)

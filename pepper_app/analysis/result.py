@@ -1,0 +1,86 @@
+"""What `analyze` found in one frame. docs/analyze.md describes its JSON."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pepper_app.attention.belief import SURE, evidence, hypotheses
+from pepper_app.attention.observation import in_robot_frame
+from pepper_app.geometry import Array, point_at_height
+from pepper_app.kinematics import Joints
+from pepper_app.site.model import Site
+from pepper_app.vision.face import Face
+from pepper_app.vision.head import Head
+from pepper_app.vision.look_end import LookEnd, Looks, by_their_rays
+from pepper_app.vision.picture import Picture
+
+
+@dataclass(frozen=True)
+class Result:
+    source: str
+    frame: int
+    picture: Picture
+    faces: list[Face]  # the largest first
+    fps: float | None  # None for a picture
+    site: Site | None
+    joints: Joints
+    scene: Looks | None = None
+
+    @cached_property
+    def looks(self) -> Looks:
+        """For each face in turn, and then for each of the user's head boxes that holds none."""
+        return self.scene or by_their_rays(self.faces, self.picture)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"source": self.source, "frame": self.frame, "faces": [self._describe(*look) for look in self.looks]}
+
+    def __str__(self) -> str:
+        where = f"{self.source}, frame {self.frame}" if self.fps else self.source
+        return f"{where}: {'; '.join(map(_in_words, self.as_json()['faces'])) or 'no face'}"
+
+    def _describe(self, head: Head, where: LookEnd) -> dict[str, Any]:
+        face = head.face
+        described = {
+            "box": [round(value) for value in (face or head).box.tolist()],
+            "eyes_m": face and _rounded(face.eyes_m, 4),
+            "gaze": face and _rounded(face.gaze, 6),
+            "eye_contact": round(face.eye_contact, 5) if face else 0.0,
+            "looking": where.looking,
+            "in_frame": round(where.in_frame, 6),
+            "point": _rounded(where.point, 1),
+        }
+        if face is None:
+            return described
+        described |= {
+            "track": face.track,
+            "gaze_sigma": _rounded(face.gaze_sigma, 4),
+            "facing": _rounded(face.facing, 4),
+            "roll": round(face.roll, 4),
+            "eyes_closed": face.eyes_closed,
+        }
+        if self.site is None:
+            return described
+        gaze, height = in_robot_frame(face, self.joints.robot_from_camera), self.site.table_height
+        chances = evidence(gaze, self.site.positions, self.joints)
+        return described | {
+            "target": hypotheses(self.site)[chances.argmax()] if chances.max() >= SURE else None,
+            "target_probability": round(float(chances.max()), 4),
+            "table_point_m": None if height is None else _rounded(point_at_height(gaze.eyes, gaze.ray, height), 3),
+        }
+
+
+def _rounded(vector: Array | None, digits: int) -> list[float] | None:
+    return None if vector is None else [round(value, digits) for value in vector.tolist()]
+
+
+def _in_words(face: dict[str, Any]) -> str:
+    at = ", at pixel {:.0f}, {:.0f}".format(*face["point"]) if face["looking"] == "in_frame" else ""
+    if face["gaze"] is None:
+        return f"a head that looks {'into' if at else 'out of'} the picture{at}"
+    x, y, _ = face["gaze"]
+    way = " and ".join(name for name, amount in (("left", -x), ("right", x), ("up", -y), ("down", y)) if amount > 0.15)
+    aside = f"looks {way} in the picture" if way else "looks past the camera"
+    looks = "makes eye contact" if face["looking"] == "robot" else aside
+    target = f" ({face['target']})" if face.get("target") else ""
+    return f"{math.hypot(*face['eyes_m']):.1f} m away, {looks}{at}{target}"

@@ -1,0 +1,46 @@
+"""What the robot knows of itself."""
+
+import json
+from typing import Any
+
+from pepper_app.robot.head import HEAD
+from pepper_app.robot.link import Link, RobotError
+
+
+class Telemetry:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    def temperature(self, device: str, reading: str = "Value") -> float:
+        return self._link.call("ALMemory", "getData", f"Device/SubDeviceList/{device}/Temperature/Sensor/{reading}")
+
+    def neck_is_hot(self) -> bool:
+        return any(self.temperature(joint, "Status") for joint in HEAD)
+
+    def battery_percent(self) -> int:
+        return self._link.call("ALBattery", "getBatteryCharge")
+
+    def is_charging(self) -> bool:
+        return self._link.call("ALMemory", "getData", "Device/SubDeviceList/Battery/Current/Sensor/Value") > 0
+
+    def odometry(self) -> list[float]:
+        return list(self._link.call("ALMotion", "getRobotPosition", True))
+
+    def last_raised(self, event: str) -> Any:
+        """Changes whenever the event is raised. Subscribing from Python 3 fails on NAOqi 2.5, so events are polled."""
+        return self._known("getTimestamp", event)
+
+    def remember(self, name: str, value: Any) -> None:
+        """In ALMemory, which outlasts this process but, like odometry, not NAOqi's."""
+        self._link.call("ALMemory", "insertData", f"PepperApp/{name}", json.dumps(value))
+
+    def recall(self, name: str) -> Any:
+        return json.loads(self._known("getData", f"PepperApp/{name}") or "null")
+
+    def _known(self, method: str, key: str) -> Any:
+        try:
+            return self._link.call("ALMemory", method, key)
+        except RobotError as error:
+            if "Data not found" in str(error):
+                return None
+            raise

@@ -1,0 +1,44 @@
+"""A request's JSON, checked field by field."""
+
+from typing import Any
+
+from flask import request
+
+from pepper_app.errors import UserError
+
+LONGEST_TEXT = 500
+
+
+class JsonRequest:
+    """Browsers let no other site's page send JSON here, so taking only JSON also stops forged requests."""
+
+    def __init__(self, fields: Any = None) -> None:
+        self._fields = request.get_json() if fields is None else fields
+        if not isinstance(self._fields, dict):
+            raise UserError("Send a JSON object.")
+
+    def optional_text(self, name: str) -> str | None:
+        return None if self._fields.get(name) is None else self.text(name)
+
+    def text(self, name: str) -> str:
+        value = self._fields.get(name)
+        if not isinstance(value, str) or not 0 < len(value.strip()) <= LONGEST_TEXT:
+            raise UserError(f"Give the {name}, in {LONGEST_TEXT} characters at most.")
+        return value.strip()
+
+    def number(self, name: str, lowest: float, highest: float) -> float:
+        value = self._fields.get(name)
+        if not isinstance(value, int | float) or not lowest <= value <= highest:
+            raise UserError(f"Give {name} as a number from {lowest:g} to {highest:g}.")
+        return float(value)
+
+    def flag(self, name: str) -> bool:
+        if not isinstance(self._fields.get(name), bool):
+            raise UserError(f"Give {name} as true or false.")
+        return self._fields[name]
+
+    def pair(self, name: str) -> list["JsonRequest"]:
+        value = self._fields.get(name)
+        if not isinstance(value, list) or len(value) != 2 or None in value:
+            raise UserError(f"Give two {name}.")
+        return [JsonRequest(item) for item in value]

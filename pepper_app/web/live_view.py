@@ -1,0 +1,71 @@
+"""The live view's three routes: the site, the latest step and its picture."""
+
+from collections.abc import Callable
+from typing import Any
+
+import cv2
+from flask import Blueprint, Response, abort
+
+from pepper_app.attention.belief import hypotheses
+from pepper_app.geometry import point_at_height
+from pepper_app.runtime.loop import Snapshot, picture_of
+from pepper_app.site.model import Site
+from pepper_app.vision.drawing import annotated
+from pepper_app.vision.face import Face
+from pepper_app.vision.look_end import Looks, by_their_rays
+from pepper_app.vision.picture import Picture
+
+
+def live_view(
+    site: Callable[[], Site],
+    latest: Callable[[], Snapshot | None],
+    more: Callable[[], dict[str, Any]],
+    looks: Callable[[list[Face], Picture], Looks] = by_their_rays,
+) -> Blueprint:
+    routes = Blueprint("view", __name__)
+
+    def step() -> Snapshot:
+        return latest() or abort(503, "The camera has sent no picture yet.")
+
+    def seen(now: Snapshot) -> tuple[Picture, Looks]:
+        picture = picture_of(now.frame, site())
+        return picture, looks(now.faces, picture)
+
+    @routes.get("/site")
+    def resolved_site() -> dict[str, Any]:
+        return site().as_json() | {
+            "hypotheses": hypotheses(site()),
+            "warnings": site().warnings(),
+            "products": site().catalogue,
+        }
+
+    @routes.get("/live")
+    def live() -> dict[str, Any]:
+        return describe(now := step(), site()) | {"looking": [where.looking for _, where in seen(now)[1]]} | more()
+
+    @routes.get("/view.jpg")
+    def picture() -> Response:
+        image = cv2.resize(annotated(*seen(step())), (640, 480))
+        return Response(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes(), mimetype="image/jpeg")
+
+    return routes
+
+
+def describe(step: Snapshot, site: Site) -> dict[str, Any]:
+    decision, people = step.decision, []
+    for gaze in step.observation.people:
+        point = None if site.table_height is None else point_at_height(gaze.eyes, gaze.ray, site.table_height)
+        people.append(
+            {"eyes": gaze.eyes.tolist(), "ray": gaze.ray.tolist(), "point": None if point is None else point.tolist()}
+        )
+    return {
+        "t": step.frame.t,
+        "state": decision.state,
+        "target": decision.target and decision.target.name,
+        "belief": None if decision.belief is None else decision.belief.tolist(),
+        "people": people,
+        "head": step.frame.joints.head,
+        "eye_colour": f"#{step.eye_colour:06x}",
+        "vision_ms": step.vision_seconds * 1000,
+        "decision_ms": step.decision_seconds * 1000,
+    }

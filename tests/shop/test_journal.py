@@ -1,0 +1,133 @@
+import csv
+import json
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from datetime import datetime
+
+import numpy as np
+import pytest
+from shop_day import TABLE
+
+from pepper_app.shop import journal as journal_module
+from pepper_app.shop.journal import Journal, Visit
+from pepper_app.shop.report import Report
+from pepper_app.site.parser import load_site
+
+HOSTILE = "=cmd|<script>alert(1)</script>"
+
+
+def rows(path, query):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute(query).fetchall()
+
+
+def test_a_visit_is_one_row_however_often_pepper_looks_away(day):
+    assert day.follows_gaze_within(8)
+    day.run(5)
+    day.shop.tap("show-me", "jar")
+    day.look("robot").run(6)
+    day.leave().run(15)
+    ((at, seconds, *counts),) = rows(day.shop.journal.path, "SELECT at, seconds, eye_contact, looks, taps FROM visits")
+    assert (at[:16], counts) == ("2027-03-01 10:00", [1, 1, 1])
+    assert 12 < seconds < 20
+    ((name, dwell),) = rows(day.shop.journal.path, "SELECT object, dwell FROM looks")
+    assert name == "bottle"
+    assert 1 < dwell < 5
+
+
+def test_the_report_adds_up_several_robots_and_keeps_text_as_text(cli, tmp_path, table):
+    for robot in ("a", "b"):
+        journal = Journal(tmp_path / robot)
+        journal.add_places(table)
+        journal.add_visit(Visit(datetime(2027, 3, 1, 9, 30), 2))
+        journal.add_visit(Visit(datetime(2027, 3, 2, 14), 20, True, [("mug", 1.5), (HOSTILE, 1), ("mug", 1)], taps=1))
+        journal.add_tap(datetime(2027, 3, 2, 14), "show-me", "mug")
+        journal.add_fault(datetime(2027, 3, 2, 15), "The neck is hot.")
+        journal.flush()
+    report = json.loads(cli("report", "a", "b", "./a", "--json").stdout)
+    assert report["visits"] == {"passed": 4, "eye_contact": 2, "looked": 2, "tapped": 2}
+    assert report["products"][0] == {"name": "mug", "looks": 4, "dwell_s": 5, "taps": 2}
+    assert ([hour["hour"] for hour in report["hours"]], report["faults"]) == ([9, 14], {"The neck is hot.": 2})
+    assert json.loads(cli("report", "a", "--until", "2027-03-01", "--json").stdout)["visits"]["passed"] == 1
+
+    cli("report", "a", "b")
+    page = (tmp_path / "visitors-report.html").read_text()
+    assert "&lt;script&gt;" in page
+    assert "<script" not in page
+    assert "http" not in page
+    products = list(csv.reader((tmp_path / "visitors-products.csv").read_text("utf-8-sig").splitlines()))
+    assert products[2] == [f"'{HOSTILE}", "2", "2.0", "0"]
+
+
+def test_what_is_no_journal_of_this_version_is_refused_and_left_alone(refusal, tmp_path):
+    (tmp_path / "notes").write_text("not a database, but long enough to have a header")
+    journal = Journal(tmp_path / "newer")
+    journal.add_fault(datetime.now(), "x")
+    journal.flush()
+    rows(journal.path, "PRAGMA user_version = 2")
+    for name, message in {"notes": "cannot be read as a journal", "newer": "Upgrade", "absent": "no journal"}.items():
+        assert message in refusal("report", name)
+    assert not (tmp_path / "absent").exists()
+
+
+def test_the_oldest_rows_make_room(tmp_path, monkeypatch):
+    monkeypatch.setitem(journal_module.MOST_ROWS, "visits", 3)
+    journal = Journal(tmp_path / "journal")
+    for hour in range(10):
+        journal.add_visit(Visit(datetime(2027, 1, 1, hour)))
+    journal.flush()
+    assert rows(journal.path, "SELECT count(*), min(at) FROM visits") == [(3, "2027-01-01 07:00:00")]
+
+
+WRITER = """
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from types import SimpleNamespace
+import numpy as np
+from pepper_app.site.editor import Editor
+from pepper_app.shop.journal import Journal, Visit
+from pepper_app.site.parser import load_site
+
+journal, editor = Journal(Path("journal")), Editor(Path("site.yaml"), SimpleNamespace(site=load_site("site.yaml")))
+for n in count():
+    journal.add_visit(Visit(datetime.now(), 1, True, [("mug", 1)] * 50))
+    journal.flush()
+    editor.place("cup", np.array([0.7, n % 50 / 100, 0.75]))
+    print(flush=True)
+"""
+
+
+@pytest.mark.parametrize("kills", [5, pytest.param(100, marks=pytest.mark.slow)])
+def test_kills_at_random_moments_leave_the_journal_and_the_site_whole(tmp_path, kills):
+    (tmp_path / "site.yaml").write_text(TABLE + "behaviours: []")
+    rng = random.Random(0)
+    for kill in range(kills):
+        with subprocess.Popen([sys.executable, "-c", WRITER], cwd=tmp_path, stdout=subprocess.PIPE) as writer:
+            assert writer.stdout.readline()
+            time.sleep(rng.uniform(0, 0.1))
+            writer.kill()
+        assert rows(tmp_path / "journal", "PRAGMA integrity_check") == [("ok",)]
+        ((visits, looks),) = rows(tmp_path / "journal", "SELECT count(*), (SELECT count(*) FROM looks) FROM visits")
+        assert looks == 50 * visits > 50 * kill
+        assert len(load_site(tmp_path / "site.yaml").objects) == 7
+        assert load_site(tmp_path / "site.yaml.previous").find("mug")
+
+
+def test_staff_see_the_unlisted_places_that_pepper_followed(open_day):
+    day = open_day("follow_unlisted: true")
+    day.look("robot").run(2)
+    day.visitor.look_at(day.rig.clock.t, np.array([0.5, -1.2, 1.7]))
+    assert day.run(5, lambda: day.happened(state="target_reached", object=None))
+    (event,) = day.happened(state="target_reached")
+    assert day.world.joints().head_yaw < -0.5
+    day.run(1.2)
+    (report := Report()).add(day.shop.journal.path)
+    assert [(place["position"], place["looks"]) for place in report.as_json()["unlisted"]] == [
+        (list(event["place"]), 1)
+    ]
+    assert "m to its right" in report.page()

@@ -1,0 +1,93 @@
+import pytest
+from hypothesis import given
+from hypothesis.strategies import integers, sampled_from
+
+from pepper_app.errors import UserError
+from pepper_app.site.parser import load_site
+
+CLEAN = 'name,price,description,x,y,z\nThé,"€ 4,50","Green, with jasmine",0.6,0.3,0.8\nMug,$3,,,,\nJam,2,,,,\n'
+SITE = "catalogue: list.csv\nobjects: [{name: mug, position: [0.6, -0.3, 0.8]}]"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("shop")
+
+
+@pytest.fixture(scope="module")
+def load(folder):
+    def write_and_load(content, site=SITE):
+        (folder / "list.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+        (folder / "site.yaml").write_text(site)
+        return load_site(folder / "site.yaml")
+
+    return write_and_load
+
+
+def test_only_placed_products_become_objects(load):
+    site = load(CLEAN)
+    assert [(thing.name, thing.position[1]) for thing in site.objects] == [("mug", -0.3), ("Thé", 0.3)]
+    assert [(product.name, product.price) for product in site.products.values()] == [("Mug", "$3"), ("Thé", "€ 4,50")]
+    assert site.catalogue == ("Thé", "Mug", "Jam")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        "Our range, spring;;\n\nPrice;NAME ;Description;X;Y;Z;stock\n"
+        "€ 4,50;Thé;Green, with jasmine;0,6;0,3;0,8;7\n;;;\n$3;Mug\n2;Jam",
+        "name\tprice\tdescription\tx\ty\tz\nThé\t€ 4,50\tGreen, with jasmine\t0.6\t0.3\t0.8\n\nMug\t$3\nJam\t2\n\n",
+        CLEAN.replace("name,price", '"name","price"').replace("é", "e\u0301") + "Total,9.5,,0.6,0.3,0.8",
+        CLEAN.replace("with jasmine", "with\njasmine") + "Jam,2,,,,\n",
+    ],
+)
+def test_a_spreadsheets_ways_read_the_same(load, saved):
+    assert load(saved) == load(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        (CLEAN.replace("name", "product"), "no column 'name'"),
+        (CLEAN.replace('"€ 4,50"', "4,50"), "line 2: more values than the header"),
+        (CLEAN.replace("0.6,0.3,0.8", "60,30,80"), "list.csv, line 2: x has 60, which looks like centimetres"),
+        (CLEAN.replace("0.3,0.8", "0.3,"), "line 2: z needs a single value"),
+        (CLEAN + "mug,$9,,,,", "lines 3 and 5: two products are named"),
+        (CLEAN + ",5,,,,", "line 5: a product has no name"),
+        (CLEAN.replace("Mug,$3", 'Mug,"$3'), "quote that is not closed"),
+        (CLEAN.encode("cp1252"), "Save it as CSV UTF-8"),
+        ("name\n" + "a\n" * 20_001, "20000 at most"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_mistake_is_named(load, saved, message):
+    with pytest.raises(UserError, match=message):
+        load(saved)
+
+
+def test_five_thousand_products(load):
+    site = load("name,price\nmug,1\n" + "".join(f"item {n},{n}\n" for n in range(4999)))
+    assert (len(site.catalogue), len(site.objects)) == (5000, 1)
+
+
+def test_nothing_outside_the_sites_folder_is_read(load, folder):
+    (folder.parent / "secret.png").touch()
+    (folder / "link.png").symlink_to(folder.parent / "secret.png")
+    (folder / "mine.png").touch()
+    images = [
+        load(f"name,image\nmug,{name}").products["mug"].image
+        for name in ("mine.png", "../secret.png", "link.png", "site.yaml")
+    ]
+    assert images == [folder / "mine.png", None, None, None]
+    for site in ("catalogue: ../secret.png", "objects:\nbehaviours: [/etc/passwd]"):
+        with pytest.raises(UserError, match="in the site's folder"):
+            load(CLEAN, site)
+
+
+@given(integers(0, len(CLEAN)), integers(0, 5), sampled_from(['"', "\n", ",", ";", "\0", "\r", "name", "-", ""]))
+def test_a_damaged_catalogue_loads_or_is_refused_in_one_line(load, at, removed, inserted):
+    try:
+        assert load(CLEAN[:at] + inserted + CLEAN[at + removed :]).find("mug")
+    except UserError as error:
+        assert "\n" not in str(error)

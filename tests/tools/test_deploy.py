@@ -1,0 +1,274 @@
+"""deploy.sh. The slow tests run it against the stand-in robot."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import pytest
+from conftest import DEPLOY, eventually
+from stand_in import StandIn
+
+from pepper_app.runtime.self_test import PORTRAIT
+from pepper_app.site.parser import EXAMPLES
+from pepper_tools.deploy.robot import LISTING, checksum
+
+SERVICE = "packages/pepper_app/cli/service.py"
+LOG = "pepper-app/logs/pepper-app.log"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "name a robot"),
+        (["nao:secret@pepper"], "with no password"),
+        (["--", "-oProxyCommand=x"], "named nao@HOST"),
+        (["--site", "nowhere.yaml", "pepper"], "no nowhere.yaml"),
+        (["--bundle", __file__, "pepper"], "not a whole tar archive"),
+        (["--bundle", ".", "pepper"], "no bundle"),
+        (["--status", "--site", __file__, "pepper"], "takes only robots"),
+    ],
+)
+def test_a_mistake_gets_one_line(tmp_path, arguments, message):
+    finished = subprocess.run([DEPLOY, *arguments], capture_output=True, text=True, cwd=tmp_path)
+    (line,) = finished.stderr.splitlines()
+    assert finished.returncode == 2
+    assert message in line
+    assert "secret" not in line
+
+
+@pytest.mark.parametrize(("programs", "message"), [([], "lacks mmdebstrap"), (["mmdebstrap"], "holds other files")])
+def test_the_build_names_what_it_lacks_and_spares_a_folder_in_use(tmp_path, programs, message):
+    for name, program in {"python3": sys.executable, "dirname": shutil.which("dirname")}.items():
+        (tmp_path / name).symlink_to(program)
+    for name in programs:
+        (tmp_path / name).symlink_to(shutil.which("false"))
+    finished = subprocess.run(
+        [DEPLOY, "--build-only", tmp_path], capture_output=True, text=True, env={"PATH": tmp_path}
+    )
+    assert message in finished.stderr
+    assert (tmp_path / "python3").exists()
+
+
+def test_the_behaviour_starts_and_stops_the_service_that_the_manifest_declares():
+    package = DEPLOY.parent / "behaviors" / "naoqi"
+    manifest, box = (ElementTree.parse(package / name).getroot() for name in ("manifest.xml", "behavior.xar"))
+    calls = []
+    manager = SimpleNamespace(isServiceRunning=lambda name: False, start=calls.append, stop=calls.append)
+
+    class GeneratedClass:
+        def session(self):
+            return SimpleNamespace(service={"ALServiceManager": manager}.get)
+
+        def onStopped(self):
+            calls.append("done")
+
+    script = {"GeneratedClass": GeneratedClass}
+    exec("".join(content.text or "" for content in box.iterfind(".//{*}content")), script)
+    script["MyClass"]().onInput_onStart()
+    script["MyClass"]().onInput_onStop()
+    assert calls == [f"{manifest.get('uuid')}.{manifest.find('services/service').get('name')}", "done"] * 2
+
+
+class Lab:
+    """A workstation whose ssh leads to stand-ins, and nowhere else."""
+
+    def __init__(self, folder, bundle):
+        self.folder, self.bundle, self.key = folder, bundle, folder / "key"
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self.key], check=True)
+        (folder / "ssh").write_text(f'#!/bin/sh\nexec {shutil.which("ssh")} -F {folder}/config "$@"\n')
+        (folder / "ssh").chmod(0o755)
+        self.robot = StandIn(folder / "pepper", self.key)
+        self.route(pepper=self.robot.sshd)
+
+    def route(self, **commands):
+        hosts = "".join(f"Host {name}\n  ProxyCommand {command}\n" for name, command in commands.items())
+        rest = f"ProxyCommand false\n  User nao\n  IdentityFile {self.key}\n  UserKnownHostsFile {self.folder}/known"
+        (self.folder / "config").write_text(f"{hosts}Host *\n  {rest}\n")
+
+    def deploy(self, *arguments, status=0):
+        environment = os.environ | {"PATH": f"{self.folder}:{os.environ['PATH']}"}
+        finished = subprocess.run([DEPLOY, *arguments], capture_output=True, text=True, env=environment, input="")
+        assert finished.returncode == status, finished.stdout + finished.stderr
+        print(finished.stdout)
+        return finished.stdout
+
+    def shell(self, command):
+        return subprocess.run([self.folder / "ssh", "pepper", command], capture_output=True, text=True, input="").stdout
+
+    def fetch(self, path, body=None, secret="", as_tablet=False):
+        """From inside the stand-in's network namespace, where the tablet's link is an address on its loopback."""
+        head, source = ("198.18.0.1", "198.18.0.2") if as_tablet else ("127.0.0.1", "127.0.0.1")
+        headers = {"Authorization": f"Bearer {secret}", "Content-Type": "application/json"}
+        script = (
+            f"import http.client as h; c = h.HTTPConnection({head!r}, 8080, source_address=({source!r}, 0));"
+            f"c.request({'POST' if body else 'GET'!r}, {path!r}, {body and json.dumps(body)!r}, {headers!r});"
+            "r = c.getresponse(); print(r.status, r.read().decode())"
+        )
+        return subprocess.check_output([*self.robot.in_its_network, sys.executable, "-c", script], text=True)
+
+    def running(self):
+        return re.fullmatch(r"nao@pepper: (\w+) runs, at \d+ frames a second\n", self.deploy("--status", "pepper"))[1]
+
+    def follows_gaze(self):
+        glances, deadline = self.shell(f"cat {LOG}").count("target_reached"), time.monotonic() + 180
+        while self.shell(f"cat {LOG}").count("target_reached") == glances:
+            assert time.monotonic() < deadline, self.shell(f"tail {LOG}")
+            time.sleep(1)
+
+    def variant(self, name, edit, path=SERVICE):
+        """Another release: the bundle with one file edited."""
+        root = shutil.copytree(self.bundle, self.folder / name, copy_function=os.link)
+        content, files = edit((root / path).read_bytes()), json.loads((root / LISTING).read_text())
+        for changed in (path, LISTING):
+            (root / changed).unlink()
+        (root / path).write_bytes(content)
+        (root / LISTING).write_text(json.dumps(files | {path: checksum(root / path)}))
+        return root
+
+
+def megabytes(report):
+    return float(re.search(r"([\d.]+) MB uploaded", report)[1])
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, bundle):
+    if os.geteuid():
+        pytest.skip("The stand-in robot needs root, for its namespaces")
+    lab = Lab(tmp_path_factory.mktemp("lab"), bundle)
+    with closing(lab.robot):
+        lab.first_report = lab.deploy("--bundle", bundle, "--site", EXAMPLES / "table.yaml", "nao@pepper")
+        yield lab
+
+
+@pytest.mark.slow
+class TestOnTheStandIn:
+    def test_the_deployed_application_follows_gaze_through_the_relay(self, lab):
+        assert lab.shell("command -v python3 rsync python2; id -un") == "/usr/bin/python2\nnao\n"
+        assert megabytes(lab.first_report) < 250
+        lab.follows_gaze()
+        assert "target_reached" in lab.deploy("--logs", "pepper")
+        resident = sum(map(int, lab.shell("ps -o rss= -p $(pgrep -d, -f '[m] pepper_app|[r]elay.py')").split()))
+        print(f"{resident / 1000:.0f} MB resident")
+        assert 50_000 < resident < 300_000
+
+    def test_the_shop_runs_there_too(self, lab):
+        link = lab.deploy("--staff-link", "pepper").split()[-1]
+        assert link.startswith("http://pepper:8080/#")
+        secret = link.partition("#")[2]
+        assert secret not in lab.deploy("--logs", "pepper")
+        assert lab.fetch("/api/health").startswith("401")
+        assert lab.fetch("/tablet/screen").startswith("401")
+        assert "keeps no pictures" in lab.fetch("/tablet/screen", as_tablet=True)
+        assert "true" in lab.fetch("/tablet/tap", {"tile": "show-me", "product": "jar"}, as_tablet=True)
+        eventually(lambda: '"object": "jar", "asked": true' in lab.shell(f"cat {LOG}"))
+        assert lab.fetch("/api/objects", {"name": "thé", "x": 0.7, "y": 0.7, "z": 0.75}, secret).startswith("204")
+        assert "thé" in lab.shell("cat pepper-app/data/site.yaml")
+        assert "What drew attention" in lab.fetch("/api/report/report.html", secret=secret)
+        assert "<canvas" in lab.fetch("/")
+
+    def test_a_site_travels_with_the_files_that_it_names(self, lab, tmp_path):
+        (tmp_path / "photos").mkdir()
+        shutil.copy(PORTRAIT, tmp_path / "photos" / "thé vert.jpg")
+        (tmp_path / "private.jpg").touch()
+        (tmp_path / "our list.csv").write_text("name;image\nmug;photos\\thé vert.jpg\n")
+        (tmp_path / "shop.yaml").write_text((EXAMPLES / "table.yaml").read_text() + "catalogue: our list.csv")
+        lab.deploy("--bundle", lab.bundle, "--site", tmp_path / "shop.yaml", "pepper")
+        assert "thé vert.jpg" in lab.shell(
+            "pepper-app/current/bin/pepper-app check --json pepper-app/data/site.yaml"
+        ).encode().decode("unicode_escape")
+        assert "private" not in lab.shell("ls pepper-app/data")
+
+    def test_doctor_runs_beside_the_service(self, lab):
+        report = json.loads(lab.shell("pepper-app/current/bin/pepper-app doctor --json"))
+        details = {check["check"]: check["detail"] for check in report["checks"]}
+        assert report["ok"], report
+        assert "ncnn" in details["models"]
+        assert "frames a second" in details["camera"]
+        assert lab.running()
+
+    @pytest.mark.parametrize(
+        "harm", ["pkill -9 -f '[r]elay.py'", "pkill -9 -f '[m] pepper_app'", "touch restart-naoqi"]
+    )
+    def test_it_comes_back(self, lab, harm):
+        before = lab.shell("pgrep -f '[r]elay.py'")
+        lab.shell(harm)
+        time.sleep(5)
+        lab.follows_gaze()
+        (relay,) = lab.shell("pgrep -f '[r]elay.py'").split()
+        assert relay != before.strip()
+
+    def test_an_upgrade_is_small_keeps_the_data_and_can_be_rolled_back(self, lab):
+        kept = "cat pepper-app/data/site.yaml pepper-app/data/secret; ls -i pepper-app/data/journal.sqlite"
+        before, data = lab.running(), lab.shell(kept)
+        archive = shutil.make_archive(
+            lab.folder / "upgrade", "tar", lab.variant("upgrade", lambda code: code + b"# new\n")
+        )
+        assert megabytes(lab.deploy("--bundle", archive, "pepper")) < 1
+        assert lab.running() != before
+        assert lab.shell(kept) == data
+        lab.deploy("--rollback", "pepper")
+        assert lab.running() == before
+
+    @pytest.mark.parametrize(
+        ("path", "edit", "message"),
+        [
+            ("packages/pepper_app/models/gaze.bin", lambda weights: weights[:1000], "self-test failed"),
+            (SERVICE, lambda code: code + b"raise SystemExit(1)\n", "runs again"),
+        ],
+        ids=["model", "service"],
+    )
+    def test_a_broken_release_leaves_the_previous_one_and_its_site(self, lab, path, edit, message):
+        before, broken = lab.running(), lab.variant(f"broken-{Path(path).stem}", edit, path)
+        site = lab.shell("cat pepper-app/data/site.yaml")
+        assert message in lab.deploy("--bundle", broken, "--site", EXAMPLES / "store.yaml", "pepper", status=1)
+        assert lab.running() == before
+        assert lab.shell("cat pepper-app/data/site.yaml") == site
+
+    def test_a_broken_site_never_replaces_a_working_one(self, lab, tmp_path):
+        (tmp_path / "site.yaml").write_text("objcts: []")
+        assert "Did you mean 'objects'" in lab.deploy(
+            "--bundle", lab.bundle, "--site", tmp_path / "site.yaml", "pepper", status=1
+        )
+        assert "mug" in lab.shell("cat pepper-app/data/site.yaml")
+
+    def test_an_upload_cut_at_any_step_leaves_the_previous_release_running(self, lab):
+        before, bigger = lab.running(), lab.variant("cut", lambda _: os.urandom(500_000), "licences/libc6")
+        # Cut in the log-in, the robot's check, the upload and the order to activate.
+        for allowed in (1_000, 60_000, 450_000, 800_000):
+            cut = f"sh -c 'dd bs=1 count={allowed} status=none | {lab.robot.sshd}'"
+            lab.route(pepper=lab.robot.sshd, flaky=cut)
+            assert "FAILED" in lab.deploy("--bundle", bigger, "flaky", status=1)
+            assert lab.running() == before
+        assert megabytes(lab.deploy("--bundle", bigger, "pepper")) == 0, "what arrived whole is not sent again"
+
+    def test_a_full_disk_leaves_the_previous_release_running(self, lab):
+        before = lab.running()
+        lab.shell("cat /dev/urandom > filler")
+        try:
+            assert "MB free" in lab.deploy(
+                "--bundle", lab.variant("full", lambda code: code + b"#\n"), "pepper", status=1
+            )
+            assert lab.running() == before
+        finally:
+            lab.shell("rm filler")
+
+    def test_several_robots_get_a_line_each_and_one_failure_fails_the_whole(self, lab):
+        with closing(StandIn(lab.folder / "second", lab.key, "2.9")) as second:
+            lab.route(pepper=lab.robot.sshd, second=second.sshd)
+            report = lab.deploy("--bundle", lab.bundle, "pepper", "second", "absent", status=1)
+        outcomes = {line.partition(":")[0]: "FAILED" in line for line in report.splitlines()}
+        assert outcomes == {"nao@pepper": False, "nao@second": False, "nao@absent": True}
+
+    def test_uninstalling_keeps_the_data(self, lab):
+        lab.deploy("--uninstall", "pepper")
+        assert lab.shell("ls pepper-app; pgrep -f '[m] pepper_app|[r]elay.py'").split() == ["data", "logs"]
+        assert "mug" in lab.shell("cat pepper-app/data/site.yaml")
+        assert "not installed" in lab.deploy("--status", "pepper", status=1)

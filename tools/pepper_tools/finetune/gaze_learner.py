@@ -1,0 +1,93 @@
+"""Our own network as a learner. A photograph is framed as a render is, so that one set of examples serves both."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from pepper_app.geometry import EYE_SPAN, Array, length, yaw_pitch
+from pepper_app.vision import outputs
+from pepper_app.vision.crop import grey
+from pepper_app.vision.irises import IrisLandmarks
+from pepper_app.vision.manifest import GazeModel, IrisFit
+from pepper_app.vision.picture import Picture
+from pepper_app.vision.reading import Reading
+from pepper_tools.dataset import Sample
+from pepper_tools.finetune.research import fill, read_weights
+from pepper_tools.sim.visitor import HEADS
+from pepper_tools.train import renders
+from pepper_tools.train.examples import example
+from pepper_tools.train.export import GAZE, WEIGHTS
+from pepper_tools.train.fit import Batches, optimisers
+from pepper_tools.train.irises import fit_irises
+from pepper_tools.train.network import GazeNetwork, loss
+
+LEAST_SPAN_PX = 70  # a photograph has been through one camera already
+FEWEST_FOR_A_FIT = 100
+PACE = 0.25  # against training from nothing
+
+
+@dataclass(frozen=True)
+class Photograph:
+    render: np.void
+    eye_contact: bool
+    iris_terms: Array | None  # None without a labelled gaze
+
+
+class GazeLearner:
+    STEM, BATCH, STEPS, RENDERS = GAZE, 96, 600, 5000
+
+    def __init__(self, start: GazeModel, weights: Path | None = None) -> None:
+        self._start, self._landmarks = start, IrisLandmarks()
+        weights = weights or start.path.with_name(GAZE + WEIGHTS)
+        self.network = GazeNetwork().to(memory_format=torch.channels_last)
+        fill(self.network, read_weights(weights), weights)
+
+    def render(self, work: Path, count: int) -> None:
+        self._shards = renders.render_shards(HEADS, work, count, seed=0)
+
+    @cached_property
+    def _rendered(self) -> Batches:
+        return Batches(self._shards, 0)
+
+    def rendered_example(self, rng: np.random.Generator) -> tuple[Array, Array]:
+        crop, answer = self._rendered.example(rng)
+        return crop[None], answer
+
+    def photograph(self, sample: Sample, picture: Picture, reading: Reading) -> Photograph:
+        """What the labels do not say is taken from the starting model, so that it stays as it was."""
+        view, render = reading.centred, np.zeros(1, renders.RENDER)[0]
+        gaze = reading.gaze if sample.gaze is None else sample.gaze
+        size = math.exp(reading.answer[outputs.LOG_SIZE])
+        if sample.face is not None:
+            size = float(np.clip(length(sample.face) / length(view.eyes), 0.8 * size, 1.2 * size))
+        pixels = view.photograph(picture.image, picture.camera, renders.SPAN_PX, renders.EYES_PX, renders.SIZE)
+        render["image"], render["distance"], render["span"] = grey(pixels), size * length(view.eyes), size * EYE_SPAN
+        render["gaze"], render["facing"] = view.view_from_camera @ gaze, view.view_from_camera @ reading.facing
+        terms = None if sample.gaze is None else self._landmarks(picture, reading)
+        return Photograph(render, sample.eye_contact, terms)
+
+    def real_example(self, photograph: Photograph, rng: np.random.Generator) -> tuple[Array, Array]:
+        crop, answer = example(photograph.render, rng, LEAST_SPAN_PX)
+        answer[outputs.EYE_CONTACT] = photograph.eye_contact
+        return crop[None], answer
+
+    def cost(self, network: torch.nn.Module, crops: torch.Tensor, truth: torch.Tensor, power: int) -> torch.Tensor:
+        return loss(network(crops.contiguous(memory_format=torch.channels_last)), truth, power)
+
+    def own_optimisers(self) -> list[torch.optim.Optimizer]:
+        return optimisers(self.network, PACE)
+
+    def irises(self, photographs: list[Photograph]) -> list[IrisFit]:
+        """A fit to these people's landmarks, for the looks that they cover. Beyond them the start's fit stays."""
+        labelled = [photograph for photograph in photographs if photograph.iris_terms is not None]
+        if len(labelled) < FEWEST_FOR_A_FIT:
+            return []
+        terms, gazes = (
+            np.array([one.iris_terms for one in labelled]),
+            np.array([one.render["gaze"] for one in labelled]),
+        )
+        return [fit_irises(terms, yaw_pitch(gazes), self._start.calibration.sigma_scale)]
