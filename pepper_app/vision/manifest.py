@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -23,6 +25,27 @@ IMPORTED_KINDS = ("l2cs", "eth-xgaze")
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def open_manifest(source: Path, version: int) -> Iterator[dict[str, Any]]:
+    """A manifest's entries. If the block finds one missing or malformed, the user is told that the file is damaged."""
+    try:
+        manifest = json.loads(source.read_bytes())
+        if manifest["format"] != version:
+            raise _another_version(source)
+        yield manifest
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise UserError(f"{source} is damaged ({error!r}). Copy the models again.") from error
+
+
+def verify(path: Path, expected_checksum: str) -> None:
+    if not path.is_file() or checksum(path) != expected_checksum:
+        raise UserError(f"{path} is missing or fails its checksum. Copy the models again.")
+
+
+def _another_version(source: Path) -> UserError:
+    return UserError(f"{source} is for another version of pepper-app. Upgrade, or train the models again.")
 
 
 @dataclass(frozen=True)
@@ -61,13 +84,11 @@ class GazeModel:
         source = folder / "manifest.json"
         if not source.is_file():
             raise UserError(f"{folder} has no manifest.json. Give a folder of models, such as `finetune` writes.")
-        try:
-            manifest = json.loads(source.read_bytes())
-            if manifest["format"] != FORMAT or manifest["outputs"] != list(OUTPUTS):
-                raise UserError(f"{source} is for another version of pepper-app. Upgrade, or train the models again.")
+        with open_manifest(source, FORMAT) as manifest:
+            if manifest["outputs"] != list(OUTPUTS):
+                raise _another_version(source)
             for name, expected in manifest["sha256"].items():
-                if not (folder / name).is_file() or checksum(folder / name) != expected:
-                    raise UserError(f"{folder / name} is missing or fails its checksum. Copy the models again.")
+                verify(folder / name, expected)
             imported = manifest.get("imported")
             if imported and imported["kind"] not in IMPORTED_KINDS:
                 raise ValueError(imported["kind"])
@@ -78,8 +99,6 @@ class GazeModel:
                 Imported(imported["kind"], folder / imported["model"]) if imported else None,
                 manifest,
             )
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise UserError(f"{source} is damaged ({error!r}). Copy the models again.") from error
 
 
 def _iris_fit(weights: list, sigma: list, span: list) -> IrisFit:

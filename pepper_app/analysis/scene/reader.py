@@ -1,6 +1,5 @@
 """GazeTarget360's two stages: eye contact first, and the scene only for the heads that make none."""
 
-import json
 import math
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +16,7 @@ from pepper_app.geometry import Array
 from pepper_app.vision.engine import Network, OnnxNetwork
 from pepper_app.vision.head import Head
 from pepper_app.vision.look_end import Cone, LookEnd, look_end
-from pepper_app.vision.manifest import SHIPPED, checksum
+from pepper_app.vision.manifest import SHIPPED, open_manifest, verify
 from pepper_app.vision.picture import Picture
 
 FORMAT, GRAPH, MANIFEST = 1, "scene.onnx", "scene.json"
@@ -37,15 +36,9 @@ class Decoder:
         if Network is not OnnxNetwork:
             raise UserError("--scene is too heavy for the robot. Run it on a workstation.")
         source = models / MANIFEST if models and (models / MANIFEST).exists() else SHIPPED / MANIFEST
-        try:
-            manifest = json.loads(source.read_bytes())
-            if manifest["format"] != FORMAT:
-                raise UserError(f"{source} is for another version of pepper-app. Upgrade, or train it again.")
-            if checksum(graph := source.with_name(GRAPH)) != manifest["sha256"]:
-                raise UserError(f"{graph} fails its checksum. Copy the models again.")
+        with open_manifest(source, FORMAT) as manifest:
+            verify(graph := source.with_name(GRAPH), manifest["sha256"])
             return cls(OnnxNetwork(graph), int(manifest["side_px"]), bool(manifest["in_frame_by_ray"]))
-        except (ValueError, LookupError, TypeError) as error:
-            raise UserError(f"{source} is damaged ({error!r}). Copy the models again.") from error
 
     def __call__(self, features: Array, picture: Picture, heads: list[Head]) -> list[LookEnd]:
         cones = [Cone.of(head.face, picture) if head.face else None for head in heads]
