@@ -61,8 +61,22 @@ def test_help_loads_nothing_heavy():
     assert "numpy" not in finished.stderr
 
 
+def test_without_the_study_extra_every_command_loads_and_evaluate_says_how_to_get_it():
+    script = """
+import pkgutil, sys
+sys.modules.update(dict.fromkeys(["matplotlib", "pandas", "scipy", "statsmodels", "torch"]))
+from pepper_app.cli.main import build_parser, main
+for command in build_parser()._actions[-1].choices.values():
+    pkgutil.resolve_name(command.get_default("handler"))
+sys.exit(main(["evaluate", "rendered"]))
+"""
+    finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert finished.returncode == 2, finished.stderr
+    assert finished.stderr.endswith("pip install '.[study]'\n")
+
+
 @pytest.mark.slow
-def test_installed_from_git_it_runs_the_demo_without_torch(tmp_path):
+def test_installed_from_git_it_is_light_and_runs_the_demo(tmp_path):
     python = tmp_path / "venv" / "bin" / "python"
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     subprocess.run([python, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, f"git+{ROOT.as_uri()}"], check=True)
@@ -70,12 +84,17 @@ def test_installed_from_git_it_runs_the_demo_without_torch(tmp_path):
     tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist() if "dist-info" not in name}
     assert tops == {"pepper_app", "pepper_tools"}
     subprocess.run([python, "-m", "pip", "install", wheel], check=True)
-    assert not re.search(r"torch|jax|mediapipe", subprocess.check_output([python, "-m", "pip", "freeze"], text=True))
+    installed = subprocess.check_output([python, "-m", "pip", "freeze"], text=True)
+    assert not re.search(r"torch|jax|mediapipe|matplotlib|pandas|scipy|statsmodels", installed)
+    assert int(subprocess.check_output(["du", "-s", "--block-size=1MB", tmp_path / "venv"]).split()[0]) <= 800
 
     command = python.with_name("pepper-app")
     printed = subprocess.check_output([command, "demo", "--headless", "--seconds", "12", "--json"], cwd=tmp_path)
     assert "target_reached" in [json.loads(line)["state"] for line in printed.splitlines()]
-    assert "pip install '.[train]'" in subprocess.run([command, "train"], capture_output=True, text=True).stderr
+    for extra, arguments in {"train": ["train"], "study": ["evaluate", "rendered"]}.items():
+        assert (
+            f"pip install '.[{extra}]'" in subprocess.run([command, *arguments], capture_output=True, text=True).stderr
+        )
 
 
 @pytest.mark.slow

@@ -1,19 +1,16 @@
+"""`pepper-app evaluate`. It imports the statistics packages only after checking that they are installed."""
+
 import json
 import logging
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.dataset import half, load_dataset
-from pepper_tools.evaluate.frames import Layout, score_frames
-from pepper_tools.evaluate.page import page
-from pepper_tools.evaluate.significance import tests
-from pepper_tools.evaluate.study import COLUMNS, cleaned, one_camera
+from pepper_tools.optional_packages import need_study_extra
 from pepper_tools.table import print_table
 
 log = logging.getLogger(__name__)
@@ -22,6 +19,14 @@ SHIPPED = "shipped"
 
 
 def evaluate(options: Namespace) -> None:
+    need_study_extra()
+    import pandas as pd
+
+    from pepper_tools.evaluate.frames import Layout, score_frames
+    from pepper_tools.evaluate.page import page
+    from pepper_tools.evaluate.significance import tests
+    from pepper_tools.evaluate.study import COLUMNS, cleaned, one_camera
+
     names = dict.fromkeys(map(str, [options.models or SHIPPED, *options.compare]))
     finders = {name: FaceFinder(None if name == SHIPPED else Path(name)) for name in names}
     if options.dataset == "rendered":

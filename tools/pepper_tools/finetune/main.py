@@ -21,7 +21,7 @@ CHECK_RENDERS, CALIBRATION_FRAMES = 64, 400
 
 
 def finetune(options: Namespace) -> None:
-    need_train_extra("torch", "pnnx")
+    need_train_extra("torch", "pnnx", "pandas", "matplotlib")
     finder = FaceFinder(options.models)
     _keep_apart(options.out, finder.model)
     samples = [sample for sample in load_dataset(options.dataset) if sample.attentive]
