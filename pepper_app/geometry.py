@@ -10,6 +10,7 @@ import numpy as np
 Array = np.ndarray
 
 EYE_SPAN = 0.088  # between an adult's outer eye corners
+UP = np.array([0.0, 0, 1])  # in the robot frame
 
 
 def unit(vectors: Array) -> Array:
@@ -66,11 +67,15 @@ def level_axes(look: Array) -> Array:
     return axes_along(-look, np.array([-look[1], look[0], 0]) + 1e-9)
 
 
+def ray_meets_plane(origin: Array, ray: Array, on_plane: Array, normal: Array) -> Array | None:
+    """Where a ray meets the plane through the point `on_plane`; None if it runs along the plane or away from it."""
+    gap, approach = (on_plane - origin) @ normal, ray @ normal
+    return origin + ray * gap / approach if gap * approach > 0 else None
+
+
 def point_at_height(origin: Array, ray: Array, height: float) -> Array | None:
     """Where a ray in the robot frame comes down onto a level surface; None if it is flat or points away."""
-    if ray[2] > -1e-3 or origin[2] <= height:
-        return None
-    return origin + ray * (height - origin[2]) / ray[2]
+    return ray_meets_plane(origin, ray, height * UP, UP) if ray[2] < -1e-3 else None
 
 
 @dataclass(frozen=True)

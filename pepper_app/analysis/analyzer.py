@@ -15,11 +15,13 @@ from pepper_app.analysis.media import OnError, Video, fail, gather, is_video, re
 from pepper_app.analysis.result import Result
 from pepper_app.analysis.scene.boxes import Boxes
 from pepper_app.analysis.scene.reader import SceneReader
+from pepper_app.attention.single_frame import FaceAtSite
 from pepper_app.cores import CORES
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, Intrinsics
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
+from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.head import heads_of
 from pepper_app.vision.picture import Picture
@@ -47,7 +49,7 @@ class Analyzer:
     def picture(self, image: Array, source: str = "", heads: Sequence[ArrayLike] = ()) -> Result:
         """One picture, as OpenCV holds it: 8-bit BGR. `heads` are boxes of people who may face away."""
         picture = self._seen(image)
-        result = Result(source, 0, picture, self._finder.find(picture), None, self._site, self._joints)
+        result = self._result(source, 0, picture, self._finder.find(picture), None)
         return self._with_scene(result, heads)
 
     def video(
@@ -82,7 +84,14 @@ class Analyzer:
         tracker = FaceTracker(self._finder)
         for frame, image in enumerate(images):
             picture = self._seen(image)
-            yield Result(source, frame, picture, tracker.update(picture, frame / fps), fps, self._site, self._joints)
+            yield self._result(source, frame, picture, tracker.update(picture, frame / fps), fps)
+
+    def _result(self, source: str, frame: int, picture: Picture, faces: list[Face], fps: float | None) -> Result:
+        at_site = {}
+        if self._site:
+            at_site = {face.track: FaceAtSite.of(face, self._site, self._joints) for face in faces}
+            faces = [placed.face for placed in at_site.values()]
+        return Result(source, frame, picture, faces, fps, self._site, at_site)
 
     def _with_scene(self, result: Result, boxes: Sequence[ArrayLike]) -> Result:
         if self._scene is None:

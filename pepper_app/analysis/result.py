@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pepper_app.attention.belief import SURE, evidence, hypotheses
-from pepper_app.attention.observation import in_robot_frame
+from pepper_app.attention.single_frame import FaceAtSite
 from pepper_app.geometry import Array, point_at_height
-from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
 from pepper_app.vision.face import Face
 from pepper_app.vision.head import Head
@@ -24,7 +22,7 @@ class Result:
     faces: list[Face]  # the largest first
     fps: float | None  # None for a picture
     site: Site | None
-    joints: Joints
+    at_site: dict[int, FaceAtSite]  # by track; empty without a site
     scene: Looks | None = None
 
     @cached_property
@@ -61,12 +59,12 @@ class Result:
         }
         if self.site is None:
             return described
-        gaze, height = in_robot_frame(face, self.joints.robot_from_camera), self.site.table_height
-        chances = evidence(gaze, self.site.positions, self.joints)
+        placed, height = self.at_site[face.track], self.site.table_height
+        point = None if height is None else point_at_height(placed.gaze.eyes, placed.gaze.ray, height)
         return described | {
-            "target": hypotheses(self.site)[chances.argmax()] if chances.max() >= SURE else None,
-            "target_probability": round(float(chances.max()), 4),
-            "table_point_m": None if height is None else _rounded(point_at_height(gaze.eyes, gaze.ray, height), 3),
+            "target": placed.target,
+            "target_probability": round(placed.likeliest[1], 4),
+            "table_point_m": _rounded(point, 3),
         }
 
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from pepper_app.attention.observation import Gaze
+from pepper_app.attention.thresholds import THRESHOLDS, Thresholds
 from pepper_app.geometry import Array, level_axes, unit, yaw_pitch
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
@@ -12,36 +13,29 @@ from pepper_app.site.model import Site
 # Hypotheses are numbered as the site's objects, then these three.
 ROBOT, TABLET, ELSEWHERE = -3, -2, -1
 
-STRETCH = 0.08  # an unsure network hedges towards the camera: it reads rendered looks this much too small
-TARGET_RADIUS = 0.04
-DISTANCE_ERROR = 0.05  # people's eyes are not all equally far apart
-TAIL = 6  # degrees of freedom: the network's errors have heavier tails than a normal distribution
-ELSEWHERE_DENSITY = 0.25  # per steradian; it takes over about 3.5 sigma from the nearest target
-TABLET_WEIGHT = 0.4  # against an object's 1
-MEMORY = 0.15  # seconds
-SURE = 0.5
-# After leading for this long, a hypothesis need only be clear of the next one.
-PATIENCE, CLEAR_LEAD = 0.6, 1.15
-LONGEST_GAP = 0.7
-LONGEST_BLINK = 0.5  # lids that stay down for longer are a steep look down
-
 
 def hypotheses(site: Site) -> list[str]:
+    """The names of all that a person may be looking at."""
     return [thing.name for thing in site.objects] + ["robot", "tablet", "elsewhere"]
 
 
-def evidence(gaze: Gaze, objects: Array, joints: Joints) -> Array:
-    """One frame's probability of each hypothesis, by angle: a flat ray never meets a table, but it has an angle."""
+def evidence(gaze: Gaze, objects: Array, joints: Joints, thresholds: Thresholds = THRESHOLDS) -> Array:
+    """The probability of each hypothesis, from one frame alone.
+
+    A target is scored by its angle from the gaze ray, because a flat ray never meets the table that it stands on.
+    """
     targets = np.vstack([objects, joints.eyes, joints.tablet])
-    along_ray = level_axes(gaze.ray - STRETCH * unit(joints.eyes - gaze.eyes)).T
+    along_ray = level_axes(gaze.ray - thresholds.stretch * unit(joints.eyes - gaze.eyes)).T
     offsets = targets - gaze.eyes
     errors = yaw_pitch(offsets @ along_ray)
-    were_further = yaw_pitch((offsets - DISTANCE_ERROR * (gaze.eyes - joints.eyes)) @ along_ray)
-    variance = gaze.sigma**2 + (were_further - errors) ** 2 + TARGET_RADIUS**2 / (offsets**2).sum(1, keepdims=True)
-    density = (1 + (errors**2 / variance).sum(1) / TAIL) ** (-TAIL / 2 - 1) / (2 * np.pi * np.sqrt(variance.prod(1)))
-    weights = np.append(density, ELSEWHERE_DENSITY)
-    weights[ROBOT] *= 1 + 4 * gaze.eye_contact
-    weights[TABLET] *= TABLET_WEIGHT
+    were_further = yaw_pitch((offsets - thresholds.distance_error * (gaze.eyes - joints.eyes)) @ along_ray)
+    target_size = thresholds.target_radius**2 / (offsets**2).sum(1, keepdims=True)
+    variance = gaze.sigma**2 + (were_further - errors) ** 2 + target_size
+    tail = thresholds.error_tail
+    density = (1 + (errors**2 / variance).sum(1) / tail) ** (-tail / 2 - 1) / (2 * np.pi * np.sqrt(variance.prod(1)))
+    weights = np.append(density, thresholds.elsewhere_density)
+    weights[ROBOT] *= 1 + thresholds.eye_contact_weight * gaze.eye_contact
+    weights[TABLET] *= thresholds.tablet_weight
     return weights / weights.sum()
 
 
@@ -52,8 +46,8 @@ class Belief:
     that falls between two objects stays unsure however long it lasts.
     """
 
-    def __init__(self, objects: Array) -> None:
-        self._objects = objects
+    def __init__(self, objects: Array, thresholds: Thresholds) -> None:
+        self._objects, self._thresholds = objects, thresholds
         self._log = np.zeros(len(objects) + 3)
         self._updated, self._closed_since = -math.inf, math.inf
         self._led_since = self._confirmed = 0.0
@@ -65,13 +59,15 @@ class Belief:
         return weights / weights.sum()
 
     def update(self, t: float, gaze: Gaze, joints: Joints) -> None:
+        thresholds = self._thresholds
         self._closed_since = min(self._closed_since, t) if gaze.eyes_closed else math.inf
-        if 0 <= t - self._closed_since < LONGEST_BLINK:
+        if 0 <= t - self._closed_since < thresholds.longest_blink:
             return
-        if t - self._updated > LONGEST_GAP:
+        if t - self._updated > thresholds.longest_gap:
             self.leader = None
-        latest = evidence(gaze, self._objects, joints)
-        self._log += (np.log(latest + 0.01) - self._log) * -math.expm1((self._updated - t) / MEMORY)
+        latest = evidence(gaze, self._objects, joints, thresholds)
+        share = -math.expm1((self._updated - t) / thresholds.belief_memory)
+        self._log += (np.log(latest + thresholds.least_evidence) - self._log) * share
         self._updated = t
         probabilities = self.probabilities
         best = int(probabilities.argmax())
@@ -80,8 +76,9 @@ class Belief:
             self._led_since = self._confirmed = t
         self.leader = leader
         # The belief lags the eyes, so a lead only counts up to the last frame that bore it out.
-        clear = t - self._led_since >= PATIENCE and probabilities[best] >= CLEAR_LEAD * np.sort(probabilities)[-2]
-        if latest.argmax() == best and (probabilities[best] >= SURE or clear):
+        runner_up = np.sort(probabilities)[-2]
+        clear = t - self._led_since >= thresholds.patience and probabilities[best] >= thresholds.clear_lead * runner_up
+        if latest.argmax() == best and (probabilities[best] >= thresholds.sure or clear):
             self._confirmed = t
 
     def held(self, t: float, seconds: float) -> int | None:

@@ -1,29 +1,21 @@
 """The state machine: from observations to where the head should go."""
 
 import math
-from dataclasses import dataclass
-from enum import StrEnum, auto
 
 import numpy as np
 from transitions import Machine
 
 from pepper_app.attention.audience import Audience, Person
-from pepper_app.attention.observation import Gaze, Glance, Observation
+from pepper_app.attention.decision import Decision
+from pepper_app.attention.observation import Glance, Observation
+from pepper_app.attention.thresholds import THRESHOLDS, Thresholds
 from pepper_app.attention.unlisted import SteadyLook
 from pepper_app.geometry import Array, angle_between
 from pepper_app.kinematics import Joints, within_limits
 from pepper_app.site.model import Object, Site
+from pepper_app.states import State
 
-
-class State(StrEnum):
-    IDLE = auto()
-    MUTUAL_GAZE = auto()
-    FOLLOWING_GAZE = auto()
-    TARGET_REACHED = auto()
-    RETURN_TO_NEUTRAL = auto()
-
-
-# From, to, and the condition. The first that holds is taken.
+# Each row is a state, the next state, and the condition for going there. The first row that holds is taken.
 TRANSITIONS = (
     *((state, State.FOLLOWING_GAZE, "a_behaviour_asks") for state in State),
     (State.IDLE, State.MUTUAL_GAZE, "someone_holds_eye_contact"),
@@ -38,52 +30,22 @@ TRANSITIONS = (
     (State.RETURN_TO_NEUTRAL, State.IDLE, "alone_at_neutral"),
 )
 
-ARRIVED = 0.06
-MOVE_TIMEOUT = 3.0
-LONGEST_GLANCE = 6.0  # holding the head down heats the neck
-# Fractions of the neck's top speed. Faster moves shake the robot.
-GLANCE_SPEED, FOLLOW_SPEED = 0.2, 0.08
-# The head stays still, and its pictures sharp, until a face is this far off centre.
-SLACK_YAW, SLACK_PITCH = 0.14, 0.11
-SEARCH_YAW, SEARCH_PITCH, SEARCH_PERIOD = 0.3, 0.13, 20.0
-SAME_LOOK = math.radians(6)
-
-
-@dataclass(frozen=True)
-class Decision:
-    state: State
-    head: tuple[float, float]
-    speed: float
-    target: Object | None = None
-    asked: bool = False  # this glance is a behaviour's, and no answer to a look
-    present: tuple[int, ...] = ()  # everyone in this frame, and the partner
-    partner: int | None = None
-    gaze: Gaze | None = None  # the partner's, less their personal offset
-    belief: Array | None = None  # the partner's, numbered as in belief.py
-    noticing: bool = False  # the partner's gaze has reached a new object, but has not yet dwelt on it
-    attended: Object | None = None  # what it dwells on in this frame
-    unlisted: tuple[float, ...] | None = None  # the place of a glance that has no object
-
-    def is_news_after(self, before: "Decision") -> bool:
-        return (self.state, self.target, self.asked) != (before.state, before.target, before.asked)
-
-
-IDLE = Decision(State.IDLE, (0, -0.2), FOLLOW_SPEED)
-
 
 class Attention:
+    """Call `step` with each observation. The methods that TRANSITIONS names are its conditions."""
+
     state: State
 
-    def __init__(self, site: Site) -> None:
-        self.site, self._timing = site, site.timing
-        self._audience = Audience(site)
-        self._neutral = Joints().aim(site.visitor_eyes - [0, 0, 0.08])
+    def __init__(self, site: Site, thresholds: Thresholds = THRESHOLDS) -> None:
+        self.site, self._timing, self._thresholds = site, site.timing, thresholds
+        self._audience = Audience(site, thresholds)
+        self._neutral = Joints().aim(site.visitor_eyes - [0, 0, thresholds.neutral_below_eyes])
         self._head, self._searched = self._neutral, 0.0
         self._now = Observation(math.nan, Joints())
         self._entered = self._moved = self._expected = 0.0
         self._target: Object | None = None
         self._asked = False
-        self._steady_look = SteadyLook()
+        self._steady_look = SteadyLook(thresholds)
         self._unlisted: tuple[float, ...] | None = None
         # The last object glanced at and the ray that chose it, until the partner looks somewhere else.
         self._answered: tuple[int, Array] | None = None
@@ -104,10 +66,11 @@ class Attention:
         self._steer(0 if math.isnan(elapsed) else elapsed)
         partner, glancing = self._audience.partner, self.state in (State.FOLLOWING_GAZE, State.TARGET_REACHED)
         held = partner.belief.held(observation.t, self._timing.dwell) if partner else None
+        calm = self.state in (State.IDLE, State.MUTUAL_GAZE)
         return Decision(
             self.state,
             self._head,
-            FOLLOW_SPEED if self.state in (State.IDLE, State.MUTUAL_GAZE) else GLANCE_SPEED,
+            self._thresholds.follow_speed if calm else self._thresholds.glance_speed,
             target=self._target if glancing else None,
             asked=glancing and self._asked,
             present=tuple(p.id for p in self._audience.people.values() if p.seen == observation.t or p is partner),
@@ -138,13 +101,14 @@ class Attention:
         return self._audience.partner is None
 
     def head_has_arrived(self) -> bool:
-        return math.dist(self._now.joints.head, self._head) < ARRIVED
+        return math.dist(self._now.joints.head, self._head) < self._thresholds.arrived
 
     def move_timed_out(self) -> bool:
-        return self._now.t - self._moved > MOVE_TIMEOUT
+        return self._now.t - self._moved > self._thresholds.move_timeout
 
     def glance_is_over(self) -> bool:
-        length = LONGEST_GLANCE if self._asked else min(self._timing.glance, LONGEST_GLANCE)
+        longest = self._thresholds.longest_glance
+        length = longest if self._asked else min(self._timing.glance, longest)
         return self.the_behaviour_lets_go() or self._now.t - self._entered >= length
 
     def partner_is_seen_again(self) -> bool:
@@ -199,13 +163,13 @@ class Attention:
         if self._answered is None:
             return False
         chosen, ray = self._answered
-        return held == chosen or bool(angle_between(self._partner.gaze.ray, ray) < SAME_LOOK)
+        return held == chosen or bool(angle_between(self._partner.gaze.ray, ray) < self._thresholds.same_look)
 
     def _review_partner(self) -> None:
         partner, t = self._audience.partner, self._now.t
         if partner is None:
             return
-        # A glance is blind: the partner is only missed once the head is back.
+        # Pepper cannot see the partner during a glance, so they are only missed once the head is back.
         returned = self.state is State.RETURN_TO_NEUTRAL and (self.head_has_arrived() or self.move_timed_out())
         watching = self.state is State.MUTUAL_GAZE or returned
         if partner.seen == t or not watching:
@@ -226,15 +190,19 @@ class Attention:
                 self._keep_in_view(person, slack=2)
             else:
                 self._searched += elapsed
-                phase = 2 * math.pi * self._searched / SEARCH_PERIOD
+                phase = 2 * math.pi * self._searched / self._thresholds.search_period
                 yaw, pitch = self._neutral
                 self._head = within_limits(
-                    yaw + SEARCH_YAW * math.sin(phase), pitch + SEARCH_PITCH * math.sin(3 * phase)
+                    yaw + self._thresholds.search_yaw * math.sin(phase),
+                    pitch + self._thresholds.search_pitch * math.sin(3 * phase),
                 )
 
     def _keep_in_view(self, person: Person, slack: float) -> None:
         yaw, pitch = self._now.joints.aim(person.gaze.eyes)
-        if abs(yaw - self._head[0]) > slack * SLACK_YAW or abs(pitch - self._head[1]) > slack * SLACK_PITCH:
+        if (
+            abs(yaw - self._head[0]) > slack * self._thresholds.slack_yaw
+            or abs(pitch - self._head[1]) > slack * self._thresholds.slack_pitch
+        ):
             self._move((yaw, pitch))
 
 

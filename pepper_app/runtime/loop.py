@@ -8,11 +8,13 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pepper_app.attention.machine import IDLE, Attention, Decision, State
+from pepper_app.attention.decision import IDLE, Decision
+from pepper_app.attention.machine import Attention
 from pepper_app.attention.observation import Glance, Observation, in_robot_frame
 from pepper_app.robot.camera import Frame
 from pepper_app.robot.head import RobotHead
 from pepper_app.site.model import Site
+from pepper_app.states import State
 from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.picture import Picture

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pepper_app.attention.machine import IDLE, Attention
+from pepper_app.attention.decision import IDLE
+from pepper_app.attention.machine import Attention
 from pepper_app.attention.observation import Gaze, Glance, Observation
 from pepper_app.errors import UserError
 from pepper_app.kinematics import Joints

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from pepper_app.attention.machine import MOVE_TIMEOUT, Decision, State
+from pepper_app.attention.decision import Decision
 from pepper_app.attention.observation import Glance
+from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.robot.link import RobotError
 from pepper_app.robot.performer import Performer
 from pepper_app.runtime.loop import Application, Publish
 from pepper_app.site.behaviour import Behaviour, Step
+from pepper_app.states import State
 
 log = logging.getLogger(__name__)
 
@@ -160,7 +162,7 @@ class Player:
                 self.show(None, step.value.about(site.products.get(product or "")))
             case "look" if step.value == "visitor":
                 self._application.ask(Glance(None))
-                yield from self._wait(MOVE_TIMEOUT, lambda now: now.state in (State.MUTUAL_GAZE, State.IDLE))
+                yield from self._wait(THRESHOLDS.move_timeout, lambda now: now.state in (State.MUTUAL_GAZE, State.IDLE))
             case "look" | "point":
                 if thing := site.find(product or "" if step.value == "product" else step.value):
                     if step.kind == "point":
@@ -169,7 +171,7 @@ class Player:
                     else:
                         self._application.ask(Glance(thing.name))
                         yield from self._wait(
-                            MOVE_TIMEOUT,
+                            THRESHOLDS.move_timeout,
                             lambda now: now.asked and (now.state, now.target) == (State.TARGET_REACHED, thing),
                         )
             case "each":

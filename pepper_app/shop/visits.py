@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 
-from pepper_app.attention.machine import Decision, State
+from pepper_app.attention.decision import Decision
 from pepper_app.shop.journal import Journal, Visit
+from pepper_app.states import State
 
 GONE_AFTER = 10.0  # longer than a glance, during which nobody is seen
 SHORTEST = 0.4  # less is a flicker of the detector

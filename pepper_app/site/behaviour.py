@@ -6,8 +6,8 @@ from typing import Any
 
 from pepper_app.site.catalogue import Product
 from pepper_app.site.setting import Setting
+from pepper_app.states import State
 
-STATES = ("idle", "mutual_gaze", "following_gaze", "target_reached", "return_to_neutral")
 TRIGGERS = ("state", "object", "tap", "idle", "event")
 COLOURS = {
     "white": 0xFFFFFF,
@@ -89,7 +89,7 @@ class BehaviourReader:
     def _cue(self, trigger: str, cue: Setting) -> Any:
         match trigger:
             case "state":
-                return cue.choice(STATES)
+                return cue.choice(list(State))
             case "object":
                 return cue.choice(["any", *sorted(self._objects)])
             case "tap":

@@ -12,7 +12,7 @@ import yaml
 
 from pepper_app.errors import UserError
 from pepper_app.files import write_whole
-from pepper_app.geometry import Array, length, rotation
+from pepper_app.geometry import UP, Array, length, ray_meets_plane, rotation
 from pepper_app.kinematics import Joints
 from pepper_app.runtime.loop import Application
 from pepper_app.site.model import Site
@@ -35,9 +35,9 @@ def tapped_point(site: Site, joints: Joints, pixel: Array, height: float, in_lin
             "That shelf is level with Pepper's camera, which cannot judge its distance. "
             "Choose a product that it is in line with."
         )
-    if (height - origin[2]) * ray[2] <= 0:
+    if (point := ray_meets_plane(origin, ray, height * UP, UP)) is None:
         raise UserError(f"A surface {height * 100:.0f} cm high cannot be where you tapped. Check the height.")
-    return origin + ray * (height - origin[2]) / ray[2]
+    return point
 
 
 class Editor:

@@ -7,6 +7,7 @@ import cv2
 from flask import Blueprint, Response, abort
 
 from pepper_app.attention.belief import hypotheses
+from pepper_app.attention.single_frame import FaceAtSite
 from pepper_app.geometry import point_at_height
 from pepper_app.runtime.loop import Snapshot, picture_of
 from pepper_app.site.model import Site
@@ -29,7 +30,7 @@ def live_view(
 
     def seen(now: Snapshot) -> tuple[Picture, Looks]:
         picture = picture_of(now.frame, site())
-        return picture, looks(now.faces, picture)
+        return picture, looks([FaceAtSite.of(face, site(), now.frame.joints).face for face in now.faces], picture)
 
     @routes.get("/site")
     def resolved_site() -> dict[str, Any]:

@@ -13,6 +13,9 @@ from staging import JOINTS, Stage
 
 from pepper_app.analysis import Analyzer
 from pepper_app.analysis.media import Video
+from pepper_app.attention.belief import ROBOT, Belief
+from pepper_app.attention.observation import in_robot_frame
+from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.errors import UserError
 from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.vision.manifest import SHIPPED
@@ -55,6 +58,18 @@ def test_a_site_names_the_object(cli, photo):
     camera = JOINTS.robot_from_camera
     eyes, ray = camera(np.array(line["faces"][0]["eyes_m"])), camera.rotation @ line["faces"][0]["gaze"]
     assert line["faces"][0]["table_point_m"] == pytest.approx(eyes + ray * (0.75 - eyes[2]) / ray[2], abs=0.002)
+
+
+def test_at_a_site_eye_contact_means_what_it_means_to_the_robot(table):
+    analyzer, verdicts = Analyzer(site=table, joints=JOINTS), set()
+    for aside in np.linspace(0, 0.8, 9):
+        image = Stage((1.3, 0)).look_at(JOINTS.eyes + np.array([0, aside, 0])).picture().image
+        (face,), (line,) = Analyzer().picture(image).faces, analyzer.picture(image).as_json()["faces"]
+        belief = Belief(table.positions, THRESHOLDS)
+        belief.update(0, in_robot_frame(face, JOINTS.robot_from_camera), JOINTS)
+        verdicts.add((line["looking"] == "robot", line["target"] == "robot", line["eye_contact"] >= 0.5))
+        assert line["eye_contact"] == pytest.approx(belief.probabilities[ROBOT], abs=0.1)
+    assert verdicts == {(True, True, True), (False, False, False)}
 
 
 def test_intrinsics_set_the_distance(cli, photo):

@@ -9,12 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis.strategies import booleans, floats, integers, lists, sampled_from, tuples
 
-from pepper_app.attention.machine import TRANSITIONS, Attention, State, diagram
+from pepper_app.attention.machine import TRANSITIONS, Attention, diagram
 from pepper_app.attention.observation import Gaze, Observation
+from pepper_app.attention.thresholds import Thresholds
 from pepper_app.geometry import angle_between, rotation, unit
 from pepper_app.kinematics import Joints, within_limits
-from pepper_app.site.behaviour import STATES
 from pepper_app.site.parser import load_site
+from pepper_app.states import State
 
 SITE = load_site("table")
 PLACES = {thing.name: np.array(thing.position) for thing in SITE.objects} | {
@@ -202,8 +203,11 @@ def test_any_story_follows_the_diagram_and_ends_idle(fps, scenes):
     assert story.states[-1] == "idle"
 
 
-def test_behaviours_may_name_every_state():
-    assert tuple(State) == STATES
+def test_other_thresholds_give_other_decisions():
+    story = Story(10)
+    story.attention = Attention(SITE, Thresholds(eye_contact_hold=3))
+    assert story.play(2, person("robot")).states == ["idle"]
+    assert story.play(2, person("robot")).states == ["idle", "mutual_gaze"]
 
 
 def test_the_docs_diagram_is_the_machines():

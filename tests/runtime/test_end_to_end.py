@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from staging import Stage
 
-from pepper_app.attention.machine import State
 from pepper_app.robot.qi_link import QiLink
+from pepper_app.states import State
 from pepper_tools.sim.rig import Rig
 from pepper_tools.sim.score import summary
 from pepper_tools.sim.trials import Outcome

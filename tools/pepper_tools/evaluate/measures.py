@@ -1,10 +1,10 @@
 import numpy as np
 
-from pepper_app.attention.belief import TAIL
-from pepper_app.geometry import Array, axes_along, yaw_pitch
+from pepper_app.attention.thresholds import THRESHOLDS
+from pepper_app.geometry import Array, axes_along, ray_meets_plane, yaw_pitch
 
 # The radius, in sigmas, of the 90% region of the errors that the belief assumes.
-REGION_90 = np.sqrt(TAIL * (0.1 ** (-2 / TAIL) - 1))
+REGION_90 = np.sqrt(THRESHOLDS.error_tail * (0.1 ** (-2 / THRESHOLDS.error_tail) - 1))
 
 
 def gaze_error(gaze: Array, truth: Array) -> Array:
@@ -40,5 +40,5 @@ def average_precision(scores: Array, truth: Array) -> float:
 
 def plane_miss(origin: Array, gaze: Array, target: Array, normal: Array) -> Array | None:
     """From the target to where a ray meets its plane; None if the ray never does."""
-    reach = (target - origin) @ normal / (gaze @ normal)
-    return origin + reach * gaze - target if reach > 0 else None
+    point = ray_meets_plane(origin, gaze, target, normal)
+    return None if point is None else point - target

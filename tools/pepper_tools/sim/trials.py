@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from pepper_app.attention.machine import State
 from pepper_app.geometry import Array, direction, length, level_axes, point_at_height
 from pepper_app.runtime.loop import EYE_COLOURS, Snapshot
 from pepper_app.site.model import Site
+from pepper_app.states import State
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.furniture import CEILING
 from pepper_tools.sim.rig import Rig

@@ -13,12 +13,12 @@ import psutil
 import yaml
 from tqdm import trange
 
-from pepper_app.attention.machine import State
 from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
 from pepper_app.runtime.loop import Event, Snapshot
 from pepper_app.shop.report import Report
 from pepper_app.site.parser import load_site
+from pepper_app.states import State
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.day import Day
 from pepper_tools.soak.crowd import crowd
