@@ -62,7 +62,7 @@ def open_day(tmp_path, finder):
     days = []
     yield lambda more="": days.append(Day(tmp_path, finder, more)) or days[-1]
     for day in days:
-        day.shop.close()
+        day.close()
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ import time
 import numpy as np
 from staging import Stage
 
+from pepper_app.shop.event_log import EventLog
+from pepper_app.shop.events import Announcement
 from pepper_app.site.parser import EXAMPLES
 from pepper_tools.sim import day
 
@@ -15,14 +17,15 @@ TABLE = (EXAMPLES / "table.yaml").read_text()
 class Day(day.Day):
     def __init__(self, folder, finder, more=""):
         (folder / "site.yaml").write_text(TABLE + more)
-        self.events, self.steps = [], []
-        super().__init__(folder, finder, np.random.default_rng(1), FPS, self.events.append)
+        self.events, self.steps, log = [], [], EventLog()
+        log.subscribe(Announcement, lambda event: self.events.append(event.as_json()))
+        super().__init__(folder, finder, np.random.default_rng(1), FPS, log)
         self.started = self.started.replace(hour=10)
         self.visitor = Stage(self.site.visitor).people[0]
 
     def run(self, seconds, until=lambda: False):
         for _ in range(round(seconds * FPS)):
-            if step := self.step():
+            if step := self.try_step():
                 self.steps.append(step)
             time.sleep(0.001)  # speech runs on a real thread
             if until():
@@ -33,7 +36,7 @@ class Day(day.Day):
         self.world.scene.visitors = [self.visitor]
         target = self.site.find(name)
         self.visitor.look_at(
-            self.rig.clock.t,
+            self.clock.t,
             np.array(target.position) if target else self.world.room_from_robot(self.world.joints().eyes),
         )
         return self
@@ -46,9 +49,7 @@ class Day(day.Day):
         return [event for event in self.events[since:] if fields.items() <= event.items()]
 
     def follows_gaze_within(self, seconds):
-        since, deadline = len(self.events), self.rig.clock.t + seconds
+        since, deadline = len(self.events), self.clock.t + seconds
         self.look("robot").run(seconds, lambda: self.steps[-1].decision.state == "mutual_gaze" and self.steps[-1].faces)
         self.run(0.6)
-        return self.look("bottle").run(
-            deadline - self.rig.clock.t, lambda: self.happened(since, state="target_reached")
-        )
+        return self.look("bottle").run(deadline - self.clock.t, lambda: self.happened(since, state="target_reached"))

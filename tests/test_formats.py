@@ -11,6 +11,7 @@ from pepper_app.geometry import angle_between
 from pepper_app.runtime.recording import replay
 from pepper_app.shop.journal import Journal
 from pepper_app.shop.report import Report
+from pepper_app.site.behaviour import IfFollowed, Look, Say
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.collect.lab import load_lab
@@ -29,7 +30,7 @@ def test_a_site():
     assert (site.products["mug"].description, len(site.catalogue)) == ("Blue, large", 3)
     assert (site.table_height, site.hours, site.timing.glance, site.camera.fx) == (0.75, (540, 1110), 1.5, 596)
     assert (site.language, site.tablet["title"], site.follow_unlisted) == ("French", "Bonjour", True)
-    assert [step.kind for step in site.behaviours[1].steps] == ["look", "say", "if_followed"]
+    assert [type(step) for step in site.behaviours[1].steps] == [Look, Say, IfFollowed]
 
 
 def test_a_journal_is_read_and_added_to(tmp_path):
@@ -48,7 +49,7 @@ def test_a_journal_is_read_and_added_to(tmp_path):
 
 def test_a_recording():
     last = list(replay(SAMPLES / "recording.jsonl"))[-1]
-    assert (last["state"], last["object"]) == ("target_reached", "bottle")
+    assert (last.state, last.object) == ("target_reached", "bottle")
 
 
 def test_a_dataset_and_its_lab():

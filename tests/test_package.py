@@ -27,6 +27,7 @@ def imports(path):
         ("pepper_app", ("pepper_tools", "torch", "mediapipe", "numba", "pandas", "scipy")),
         ("pepper_app/attention", ("time", "threading", "pepper_app.robot")),
         ("pepper_app/vision", ("pepper_app.attention", "pepper_app.robot")),
+        ("pepper_app/web", ("pepper_app.analysis",)),
         ("pepper_app/robot", ("pepper_app.attention", "pepper_app.vision")),
     ],
 )
@@ -34,6 +35,17 @@ def test_no_stage_reaches_back(folder, forbidden):
     used = {name for path in (ROOT / folder).rglob("*.py") for name in imports(path)}
     assert used
     assert not [name for name in used if name.startswith(forbidden)]
+
+
+# Each uses only those before it. The modules at the package's top come before them all.
+FOLDERS = ["site", "vision", "attention", "robot", "analysis", "shop", "web", "runtime", "cli"]
+
+
+def test_each_folder_uses_only_those_before_it():
+    assert {path.parent.name for path in ROOT.glob("pepper_app/*/__init__.py")} == set(FOLDERS)
+    for index, folder in enumerate(FOLDERS):
+        used = {part(name) for path in (ROOT / "pepper_app" / folder).rglob("*.py") for name in imports(path)}
+        assert not used & {f"pepper_app.{later}" for later in FOLDERS[index + 1 :]}, folder
 
 
 def part(module):

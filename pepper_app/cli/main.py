@@ -81,6 +81,9 @@ def build_parser() -> Parser:
     summary = "What the robot starts at boot: waits for NAOqi, runs, and keeps a log"
     service = add_command(commands, "service", "pepper_app.cli.service:serve", summary, json=False)
     service.add_argument("home", type=Path, metavar="DIR", help="holds data/ and logs/")
+    service.add_argument("--robot", metavar="URL", help="default: the robot that it runs on")
+    pages = "where the staff and tablet pages are served (port 8080, on every network)"
+    service.add_argument("--listen", type=host_and_port, default=("0.0.0.0", 8080), metavar="HOST:PORT", help=pages)
 
     for plugin in entry_points(group="pepper_app.commands"):
         plugin.load()(commands)

@@ -69,11 +69,6 @@ def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False), flush=True)
 
 
-def print_event(event: dict[str, Any]) -> None:
-    words = [str(value) for key, value in event.items() if key != "t" and value not in (None, "state")]
-    print(f"{event['t']:8.2f} s  {'  '.join(words)}", flush=True)
-
-
 def stop_on_signals() -> threading.Event:
     """Ctrl-C, SIGTERM and a closed terminal set the event, so that the robot is handed back in good order."""
     stop = threading.Event()

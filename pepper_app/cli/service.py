@@ -1,11 +1,10 @@
-"""The application as a NAOqi service: started at boot, and left alone all day."""
+"""`pepper-app service`: the application as NAOqi starts it at boot, to be left alone all day."""
 
 import json
 import logging
-import math
 import os
+import threading
 from argparse import Namespace
-from collections.abc import Callable
 from contextlib import closing
 from logging.handlers import RotatingFileHandler
 
@@ -13,17 +12,20 @@ from pepper_app.cli.options import stop_on_signals
 from pepper_app.errors import UserError
 from pepper_app.robot.connect import THIS_ROBOT, connect
 from pepper_app.robot.link import Link, RobotError
-from pepper_app.runtime.loop import Snapshot
-from pepper_app.runtime.threads import Setup, run_on
+from pepper_app.robot.telemetry import Telemetry
+from pepper_app.runtime.assembly import Setup
+from pepper_app.runtime.threads import run_live
+from pepper_app.shop.event_log import EventLog
+from pepper_app.shop.events import Announcement
+from pepper_app.shop.snapshot import LatestPicture, Snapshot
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 
 log = logging.getLogger(__name__)
 
 FPS = 12
-PAGES = ("0.0.0.0", 8080)
 RETRY_AFTER = 3.0
-STATUS_KEY, STATUS_PERIOD = "PepperApp/Status", 1.0
+STATUS_PERIOD = 1.0
 
 
 def serve(options: Namespace) -> int:
@@ -33,13 +35,13 @@ def serve(options: Namespace) -> int:
     logging.basicConfig(format="%(asctime)s %(message)s", handlers=[logfile], force=True)
     try:
         path = options.home / "data" / "site.yaml"
-        setup = Setup(load_site(path), path, FaceFinder(options.models), path.parent, PAGES, FPS, wake=False)
+        setup = Setup(load_site(path), FaceFinder(options.models), FPS, path, path.parent, wake=False)
         log.info("started, with %d objects", len(setup.site.objects))
         waiting_for = ""
         while not stop.is_set():
             try:
-                with closing(connect(THIS_ROBOT)) as link:
-                    run_on(link, setup, stop, _log_event, _status_reporter(link))
+                with closing(connect(options.robot or THIS_ROBOT)) as link:
+                    _run(link, setup, options.listen, stop)
             except (UserError, RobotError) as error:
                 if str(error) != waiting_for:
                     log.info("waiting: %s", waiting_for := str(error))
@@ -51,19 +53,15 @@ def serve(options: Namespace) -> int:
     return 0
 
 
-def _log_event(event: dict[str, object]) -> None:
-    log.info("%s", json.dumps(event, ensure_ascii=False))
+def _run(link: Link, setup: Setup, listen: tuple[str, int], stop: threading.Event) -> None:
+    events, latest = EventLog(), LatestPicture()
+    events.subscribe(Announcement, lambda event: log.info("%s", json.dumps(event.as_json(), ensure_ascii=False)))
+    events.subscribe(Snapshot, latest.on_snapshot)
 
+    def report_status() -> None:
+        """deploy.sh reads this count from ALMemory, to see that frames flow."""
+        if snapshot := latest.snapshot:
+            status = {"pid": os.getpid(), "frames": latest.count, "state": snapshot.decision.state}
+            Telemetry(link).remember("Status", status)
 
-def _status_reporter(link: Link) -> Callable[[Snapshot], None]:
-    """Keeps a count of frames in ALMemory, where deploy.sh sees that they flow."""
-    frames, reported = 0, -math.inf
-
-    def watch(step: Snapshot) -> None:
-        nonlocal frames, reported
-        frames += step.frame.yuv is not None
-        if step.frame.t - reported >= STATUS_PERIOD:
-            reported, status = step.frame.t, {"pid": os.getpid(), "frames": frames, "state": step.decision.state}
-            link.call("ALMemory", "insertData", STATUS_KEY, json.dumps(status))
-
-    return watch
+    run_live(link, setup, events, listen, stop, more_duties=[(report_status, STATUS_PERIOD)])

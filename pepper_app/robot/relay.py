@@ -41,9 +41,10 @@ def as_json(value):
 
 
 def as_utf8(value):
+    """qi takes text as `str`, and Python 2's json gives `unicode`."""
     if isinstance(value, list):
         return [as_utf8(item) for item in value]
-    return value.encode("utf-8") if hasattr(value, "encode") else value
+    return value.encode("utf-8") if hasattr(value, "encode") and not isinstance(value, str) else value
 
 
 def forward(number, service, method, arguments, timeout):

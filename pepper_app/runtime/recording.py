@@ -1,19 +1,24 @@
-"""Observations without pictures, as JSON lines, and their replay through the deciding code."""
+"""Records each frame's gaze rays and joint angles as a line of JSON, with no picture, and replays such a file."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import yaml
 
 from pepper_app.attention.decision import IDLE
 from pepper_app.attention.machine import Attention
 from pepper_app.attention.observation import Gaze, Glance, Observation
 from pepper_app.errors import UserError
 from pepper_app.kinematics import Joints
-from pepper_app.runtime.loop import Event, Snapshot, state_event
-from pepper_app.site.model import Object, Site, Timing
+from pepper_app.shop.events import StateEntered
+from pepper_app.shop.snapshot import Snapshot
+from pepper_app.site.model import Site
+from pepper_app.site.parser import parse_site
+from pepper_app.site.setting import Setting
 
 FORMAT = 1
 
@@ -23,51 +28,54 @@ class Recorder:
         if path.exists():
             raise UserError(f"{path} exists already. Record to a new file.")
         self._file = path.open("x", buffering=1)
-        self._attention: Attention | None = None
+        self._site: Site | None = None
         self._write({"recording": FORMAT})
 
     def close(self) -> None:
         self._file.close()
 
-    def add(self, step: Snapshot) -> None:
+    def on_snapshot(self, snapshot: Snapshot) -> None:
         # A pause or a new site starts the deciding code afresh, and so must the replay.
-        if step.attention is not self._attention:
-            self._attention = step.attention
-            self._write({"t": step.frame.t, "site": step.attention and step.attention.site.as_json()})
-        if step.attention:
-            self._write(asdict(step.observation))
+        site = None if snapshot.controls.paused else snapshot.controls.site
+        if site is not self._site:
+            self._site = site
+            self._write({"t": snapshot.frame.t, "site": site and site.as_json()})
+        if site:
+            self._write(asdict(snapshot.observation))
 
     def _write(self, line: object) -> None:
         self._file.write(json.dumps(line, default=np.ndarray.tolist) + "\n")
 
 
-def replay(path: Path) -> Iterator[Event]:
+def replay(path: Path) -> Iterator[StateEntered]:
+    """The states that today's deciding code enters, given the recorded observations."""
     attention, before = None, IDLE
     with path.open("rb") as file:
         if file.readline(100).split() != [b'{"recording":', b"%d}" % FORMAT]:
             raise UserError(f"{path} is no recording that this version reads. Make one with `run --record`.")
-        yield state_event(0, IDLE)
+        yield StateEntered.of(0, IDLE)
         for number, text in enumerate(file, 2):
             if not text.endswith(b"\n"):  # cut short by a power cut
                 return
             try:
                 line = json.loads(text)
                 if "site" in line:
-                    attention = line["site"] and Attention(_site(line["site"]))
+                    attention = line["site"] and Attention(_site(line["site"], path))
                     if attention:
                         continue
                 decision = attention.step(_observation(line)) if attention else IDLE
-            except (ValueError, LookupError, TypeError) as error:
+            except (ValueError, LookupError, TypeError, AttributeError, UserError) as error:
                 raise UserError(f"{path}, line {number} is damaged. Copy the recording again.") from error
             if decision.is_news_after(before):
-                yield state_event(line["t"], decision)
+                yield StateEntered.of(line["t"], decision)
             before = decision
 
 
-def _site(keys: dict) -> Site:
-    objects = tuple(Object(entry["name"], tuple(entry["position"])) for entry in keys["objects"])
-    table, timing = keys.get("table", {}).get("height"), Timing(**keys["timing"])
-    return Site(objects, table, tuple(keys["visitor"]), timing, follow_unlisted=keys.get("follow_unlisted", False))
+def _site(keys: dict[str, Any], path: Path) -> Site:
+    """Leaves out the catalogue and the behaviours: their files are not recorded, and deciding does not use them."""
+    layout: dict[str, Any] = keys | {"behaviours": []}
+    layout.pop("catalogue", None)
+    return parse_site(Setting.parse(yaml.safe_dump(layout, allow_unicode=True, default_flow_style=None).encode(), path))
 
 
 def _observation(line: dict) -> Observation:

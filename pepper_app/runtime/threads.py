@@ -1,41 +1,31 @@
-"""Runs everything against the wall clock, and outlasts the robot's faults."""
+"""Runs the application against the wall clock, with a thread for each of its duties and one for the pages."""
 
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
-from pathlib import Path
 
-from pepper_app.robot.camera import Camera
 from pepper_app.robot.capture import Capture
-from pepper_app.robot.head import RobotHead
 from pepper_app.robot.link import Link, RobotError
-from pepper_app.runtime.loop import Application, Publish, Snapshot
-from pepper_app.shop.shop import Shop
-from pepper_app.site.model import Site
-from pepper_app.vision.finder import FaceFinder
+from pepper_app.runtime.assembly import Setup, assemble
+from pepper_app.shop.event_log import EventLog
 from pepper_app.web.pages import serve_shop
 
-
-@dataclass(frozen=True)
-class Setup:
-    site: Site
-    site_path: Path
-    finder: FaceFinder
-    data: Path
-    listen: tuple[str, int]
-    fps: int
-    wake: bool
-    seconds: float = math.inf
+Duty = tuple[Callable[[], object], float]  # what to do again and again, and the seconds to pause in between
 
 
-def run_on(
-    link: Link, setup: Setup, stop: threading.Event, publish: Publish, watch: Callable[[Snapshot], None]
+def run_live(
+    link: Link,
+    setup: Setup,
+    events: EventLog,
+    listen: tuple[str, int],
+    stop: threading.Event,
+    seconds: float = math.inf,
+    more_duties: Sequence[Duty] = (),
 ) -> None:
-    """Steps on the newest frame until `stop` is set. It raises RobotError only if the robot cannot be taken at all."""
+    """Runs until `stop` is set or `seconds` have passed. It raises RobotError only if it cannot take over the robot."""
     started = time.monotonic()
 
     def clock() -> float:
@@ -44,35 +34,29 @@ def run_on(
     def repeat(work: Callable[[], object], pause: float = 0) -> None:
         try:
             while not stop.is_set():
-                work()
+                with suppress(RobotError):  # the watchdog reports a robot that does not answer
+                    work()
                 stop.wait(pause)
         finally:
             stop.set()  # a bug on one thread ends them all, rather than leaving half an application
 
-    def perceive() -> None:
-        with suppress(RobotError):  # the watchdog reports a robot that does not answer
-            if frame := capture.newest(timeout=0.2):
-                shop.watch(step := application.step(frame))
-                watch(step)
-                application.act(step)
-        if clock() >= setup.seconds:
+    def handle_newest_frame() -> None:
+        if clock() >= seconds:
             stop.set()
+        elif frame := capture.newest(timeout=0.2):
+            application.on_frame(frame)
 
+    assert setup.data, "the pages keep their secret there"
     setup.data.mkdir(parents=True, exist_ok=True)
-    camera = Camera(link, setup.fps, clock)
     with ExitStack() as stack:
-        pepper = stack.enter_context(RobotHead(link, camera, setup.wake))
         detector = stack.enter_context(ThreadPoolExecutor(1, "detect"))
-        application = Application(setup.site, setup.finder, pepper, publish, detector)
-        shop = stack.enter_context(closing(Shop(application, link, setup.site_path, setup.data, publish, clock)))
-        application.publish = shop.publish
-        stack.enter_context(closing(serve_shop(shop, *setup.listen)))
-        capture = stack.enter_context(Capture(camera))
-        threads = stack.enter_context(ThreadPoolExecutor(2, "shop"))
-        helpers = [
-            threads.submit(repeat, lambda: shop.play_behaviours(patience=0.05)),
-            threads.submit(repeat, shop.check_robot, 1),
-        ]
-        repeat(perceive)
-        for helper in helpers:
-            helper.result()
+        application = stack.enter_context(assemble(link, setup, events, clock, background=detector))
+        shop = application.shop
+        stack.enter_context(closing(serve_shop(shop, setup.data, *listen)))
+        capture = stack.enter_context(Capture(application.camera))
+        duties = [(lambda: shop.dispatcher.run_jobs(patience=0.05), 0), (shop.watchdog.run_checks, 1), *more_duties]
+        threads = stack.enter_context(ThreadPoolExecutor(len(duties), "shop"))
+        running = [threads.submit(repeat, *duty) for duty in duties]
+        repeat(handle_newest_frame)
+        for duty in running:
+            duty.result()

@@ -1,1 +1,1 @@
-"""A day in a store: what surrounds joint attention. Nothing here runs on the thread that sees."""
+"""What a shop needs around joint attention: controls, events, behaviours, the journal and the watchdog."""

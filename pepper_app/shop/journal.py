@@ -1,13 +1,16 @@
-"""Anonymous visits, looks, taps and faults, in SQLite. It holds no picture and nothing that describes a face."""
+"""The journal: anonymous visits, looks, taps and faults, in SQLite. It holds nothing that describes a face."""
 
 import sqlite3
 from collections import deque
+from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from pepper_app.errors import UserError
+from pepper_app.shop.event_log import EventLog
+from pepper_app.shop.events import FaultFound, SiteLoaded, Tapped, UnlistedPlaceFollowed, VisitEnded
+from pepper_app.shop.visit import Visit
 from pepper_app.site.model import Site
 
 VERSION = 1
@@ -32,15 +35,6 @@ MOST_WAITING = 10_000
 Statement = tuple[str, tuple[str | float | None, ...]]
 
 
-@dataclass
-class Visit:
-    at: datetime
-    seconds: float = 0
-    eye_contact: bool = False
-    looks: list[tuple[str, float]] = field(default_factory=list)  # the object, and seconds of dwell
-    taps: int = 0
-
-
 def open_journal(path: Path, create: bool = False) -> sqlite3.Connection:
     if not (create or path.is_file()):
         raise UserError(f"There is no journal {path}. Check the path.")
@@ -63,11 +57,21 @@ def open_journal(path: Path, create: bool = False) -> sqlite3.Connection:
 
 
 class Journal:
-    """Any thread may add. Entries wait in memory until `flush` has stored them, so a full disk loses none at once."""
+    """Any thread may add entries. They wait in memory until `flush` has stored them, so they outlast a full disk.
 
-    def __init__(self, path: Path) -> None:
+    With no path, nothing is stored.
+    """
+
+    def __init__(self, path: Path | None) -> None:
         self.path = path
         self._waiting: deque[Visit | Site | Statement] = deque()
+
+    def subscribe_to(self, events: EventLog, now: Callable[[], datetime]) -> None:
+        events.subscribe(VisitEnded, lambda event: self.add_visit(event.visit))
+        events.subscribe(SiteLoaded, lambda event: self.add_places(event.site))
+        events.subscribe(Tapped, lambda event: self.add_tap(now(), event.tile, event.product))
+        events.subscribe(UnlistedPlaceFollowed, lambda event: self.add_unlisted(now(), event.place))
+        events.subscribe(FaultFound, lambda event: self.add_fault(now(), event.cause))
 
     def add_visit(self, visit: Visit) -> None:
         self._add(visit)
@@ -85,13 +89,13 @@ class Journal:
         self._add(("INSERT INTO faults (at, cause) VALUES (?, ?)", (_text(at), cause[:300])))
 
     def _add(self, entry: Visit | Site | Statement) -> None:
-        if len(self._waiting) < MOST_WAITING:
+        if self.path and len(self._waiting) < MOST_WAITING:
             self._waiting.append(entry)
 
     def flush(self) -> None:
-        """All that waits, or none of it."""
+        """Stores all the waiting entries, or none of them."""
         entries = self._waiting.copy()
-        if not entries:
+        if not (entries and self.path):
             return
         with closing(open_journal(self.path, create=True)) as database, database:
             for entry in entries:

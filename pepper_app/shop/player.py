@@ -1,11 +1,14 @@
-"""Plays one behaviour at a time. Each step is a generator that yields while it waits, so nothing blocks."""
+"""Chooses which behaviour to play, and plays it, one at a time.
+
+A playing behaviour is a generator that yields whenever it has to wait, so that the player never blocks.
+"""
 
 import logging
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
@@ -14,8 +17,12 @@ from pepper_app.attention.observation import Glance
 from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.robot.link import RobotError
 from pepper_app.robot.performer import Performer
-from pepper_app.runtime.loop import Application, Publish
-from pepper_app.site.behaviour import Behaviour, Step
+from pepper_app.shop.controls import ControlPanel
+from pepper_app.shop.event_log import EventLog
+from pepper_app.shop.events import BehaviourProgressed, BehaviourStatus, VisitorLed
+from pepper_app.site import behaviour as model
+from pepper_app.site.behaviour import Behaviour, Step, Trigger
+from pepper_app.site.model import Object
 from pepper_app.states import State
 
 log = logging.getLogger(__name__)
@@ -27,7 +34,7 @@ CARD_FOR = 20.0
 
 @dataclass(frozen=True)
 class Screen:
-    """What the tablet shows; with neither field, the attract screen."""
+    """What the tablet shows: a product's card, a message, or with neither, the welcome screen."""
 
     product: str | None = None
     message: str | None = None
@@ -39,12 +46,14 @@ class Playing:
     behaviour: Behaviour
     product: str | None
     steps: Iterator[None]
-    for_the_partner: bool  # so it ends if they leave
+    for_the_partner: bool  # if so, it ends when they leave
 
 
 class Player:
-    def __init__(self, application: Application, performer: Performer, publish: Publish) -> None:
-        self._application, self._performer, self._publish = application, performer, publish
+    """Only the dispatcher's thread calls it. Other threads may read `screen`."""
+
+    def __init__(self, panel: ControlPanel, performer: Performer, events: EventLog) -> None:
+        self._panel, self._performer, self._events = panel, performer, events
         self.screen = Screen()
         self._playing: Playing | None = None
         self._decision: Decision | None = None
@@ -63,25 +72,26 @@ class Player:
                 self.screen = Screen()
         if decision.state is not State.IDLE:
             self._quiet_since = t
-        # A glance that a behaviour asked for sets off no other.
+        # A glance that one behaviour asked for sets off no other.
         if not decision.asked and (before is None or decision.state is not before.state):
             name = decision.target.name if decision.target else None
-            self.cue("state", lambda cue: cue == decision.state, name)
+            self.trigger(model.OnState(decision.state), product=name)
             if name and decision.state is State.TARGET_REACHED:
-                self.cue("object", lambda cue: cue in ("any", name.casefold()), name)
+                self.trigger(model.OnObject(None), model.OnObject(name.casefold()), product=name)
 
-    def cue(self, trigger: str, matches: Callable[[Any], bool], product: str | None = None) -> None:
-        ready = [b for b in self._application.site.behaviours if b.trigger == trigger and matches(b.cue)]
+    def trigger(self, *happened: Trigger, product: str | None = None) -> None:
+        """Of the behaviours that wait for one of these, starts the one of highest priority that may start."""
+        ready = [behaviour for behaviour in self._panel.controls.site.behaviours if behaviour.trigger in happened]
         for behaviour in sorted(ready, key=lambda behaviour: -behaviour.priority):
             if self.start(behaviour, product):
                 return
 
     def start(self, behaviour: Behaviour, product: str | None) -> bool:
-        """It replaces what is playing, unless that has a higher priority."""
-        key = behaviour.name, product
+        """Replaces what is playing, unless that has a higher priority. Returns whether the behaviour started."""
+        key, controls = (behaviour.name, product), self._panel.controls
         if (
-            self._application.paused
-            or (behaviour.needs_product and product not in self._application.site.products)
+            controls.paused
+            or (behaviour.needs_product and product not in controls.site.products)
             or (self._playing and self._playing.behaviour.priority > behaviour.priority)
             or self._t - self._started.get(key, -math.inf) < behaviour.cooldown
             or (behaviour.once_per_visit and key in self._played_this_visit)
@@ -90,10 +100,9 @@ class Player:
         self.cancel()
         self._started[key] = self._t
         self._played_this_visit.add(key)
-        partnered = behaviour.trigger in ("state", "object") and bool(
-            self._decision and self._decision.partner is not None
-        )
-        self._playing = Playing(behaviour, product, self._play(behaviour.steps, product), partnered)
+        has_partner = self._decision is not None and self._decision.partner is not None
+        for_the_partner = has_partner and isinstance(behaviour.trigger, model.OnState | model.OnObject)
+        self._playing = Playing(behaviour, product, self._play(behaviour.steps, product), for_the_partner)
         self._announce("started")
         return True
 
@@ -103,9 +112,10 @@ class Player:
     def cancel(self) -> None:
         self._end("cancelled")
 
-    def step(self, t: float) -> None:
-        self._t = t
-        if self._application.paused:
+    def advance(self, t: float) -> None:
+        """Plays on until the behaviour next has to wait."""
+        self._t, controls = t, self._panel.controls
+        if controls.paused:
             self.cancel()
         if self._playing:
             self._quiet_since, self.screen = t, replace(self.screen, until=t + CARD_FOR)
@@ -114,77 +124,83 @@ class Player:
             except StopIteration:
                 self._end("finished")
         else:
-            self.cue("idle", lambda seconds: t - self._quiet_since >= seconds)
+            idle = [one.trigger for one in controls.site.behaviours if isinstance(one.trigger, model.OnIdle)]
+            self.trigger(*(trigger for trigger in idle if t - self._quiet_since >= trigger.seconds))
         if t > self.screen.until:
             self.screen = Screen()
 
-    def _end(self, how: str) -> None:
+    def _end(self, status: BehaviourStatus) -> None:
         if self._playing:
-            self._announce(how)
-            self._playing, self._application.eye_colour = None, None
-            self._application.ask(Glance(None))
+            self._announce(status)
+            self._playing = None
+            self._panel.change(eye_colour=None, glance=Glance(None))
             try:
                 self._performer.stop()
             except RobotError as error:
                 log.warning("%s", error)
 
-    def _announce(self, status: str, **more: str) -> None:
+    def _announce(self, status: BehaviourStatus, cause: str | None = None) -> None:
         assert self._playing
-        about = {"behaviour": self._playing.behaviour.name, "status": status, "object": self._playing.product}
-        self._publish({"t": round(self._t, 2), "event": "behaviour", **about, **more})
+        name, product = self._playing.behaviour.name, self._playing.product
+        self._events.publish(BehaviourProgressed(self._t, name, status, product, cause))
 
     def _play(self, steps: tuple[Step, ...], product: str | None) -> Iterator[None]:
         self._followed = None
         for step in steps:
             try:
-                yield from self._take(step, product)
+                yield from self._perform(step, product)
             except RobotError as error:  # the rest can go on without one step
-                self._announce("skipped a step", cause=str(error))
+                self._announce("skipped a step", str(error))
 
-    def _take(self, step: Step, product: str | None) -> Iterator[None]:
-        site = self._application.site
-        match step.kind:
-            case "say":
-                yield from _until_done(
-                    self._performer.say(step.value.about(site.products.get(product or "")), step.value.language)
-                )
-            case "run":
-                yield from _until_done(self._performer.run(step.value))
-            case "raise":
-                self._performer.raise_event(step.value, product or "")
-            case "wait":
-                yield from self._wait(step.value)
-            case "leds":
-                self._application.eye_colour = step.value
-            case "show" if step.value == "product":
-                self.show(product)
-            case "show":
-                self.show(None, step.value.about(site.products.get(product or "")))
-            case "look" if step.value == "visitor":
-                self._application.ask(Glance(None))
+    def _perform(self, step: Step, product: str | None) -> Iterator[None]:
+        site = self._panel.controls.site
+        details = site.products.get(product or "")
+        match step:
+            case model.Say(text):
+                yield from _until_done(self._performer.say(text.about(details), text.language))
+            case model.Show(text):
+                self.show(None if text else product, text.about(details) if text else None)
+            case model.Look(name):
+                if thing := site.find(name or product or ""):
+                    yield from self._look_at(thing)
+            case model.LookAtVisitor():
+                self._panel.change(glance=Glance(None))
                 yield from self._wait(THRESHOLDS.move_timeout, lambda now: now.state in (State.MUTUAL_GAZE, State.IDLE))
-            case "look" | "point":
-                if thing := site.find(product or "" if step.value == "product" else step.value):
-                    if step.kind == "point":
-                        self._performer.point(np.array(thing.position))
-                        yield from self._wait(POINTING_TAKES)
-                    else:
-                        self._application.ask(Glance(thing.name))
-                        yield from self._wait(
-                            THRESHOLDS.move_timeout,
-                            lambda now: now.asked and (now.state, now.target) == (State.TARGET_REACHED, thing),
-                        )
-            case "each":
+            case model.Point(name):
+                if thing := site.find(name or product or ""):
+                    self._performer.point(np.array(thing.position))
+                    yield from self._wait(POINTING_TAKES)
+            case model.LightEyes(colour):
+                self._panel.change(eye_colour=colour)
+            case model.Wait(seconds):
+                yield from self._wait(seconds)
+            case model.RunInstalled(name):
+                yield from _until_done(self._performer.run(name))
+            case model.RaiseEvent(key):
+                self._performer.raise_event(key, product or "")
+            case model.ForEachObject(steps):
                 for thing in site.objects:
-                    yield from self._play(step.value, thing.name)
+                    yield from self._play(steps, thing.name)
                     yield
-            case "any" if site.objects:
-                self._suggestions += 1
-                yield from self._play(step.value, site.objects[(self._suggestions - 1) % len(site.objects)].name)
-            case "if_followed" | "if_not_followed":
+            case model.ForNextObject(steps):
+                if site.objects:
+                    self._suggestions += 1
+                    yield from self._play(steps, site.objects[(self._suggestions - 1) % len(site.objects)].name)
+            case model.IfFollowed():
                 yield from self._branch(step, product)
+            case _:
+                assert_never(step)
 
-    def _branch(self, step: Step, product: str | None) -> Iterator[None]:
+    def _look_at(self, thing: Object) -> Iterator[None]:
+        def arrived(now: Decision) -> bool:
+            return now.asked and now.state is State.TARGET_REACHED and now.target == thing
+
+        self._panel.change(glance=Glance(thing.name))
+        yield from self._wait(THRESHOLDS.move_timeout, arrived)
+
+    def _branch(self, step: model.IfFollowed, product: str | None) -> Iterator[None]:
+        """Branches in one list of steps share one wait for the visitor."""
+
         def follows(now: Decision) -> bool:
             return now.attended is not None and now.attended.name == product
 
@@ -192,9 +208,9 @@ class Player:
         if followed is None:
             yield from self._wait(FOLLOW_WITHIN, follows)
             followed = bool(self._decision and follows(self._decision))
-            self._publish({"t": round(self._t, 2), "event": "led", "object": product, "followed": followed})
-        if followed == (step.kind == "if_followed"):
-            yield from self._play(step.value, product)
+            self._events.publish(VisitorLed(self._t, product, followed))
+        if followed == step.followed:
+            yield from self._play(step.steps, product)
         self._followed = followed
 
     def _wait(self, seconds: float, until: Callable[[Decision], bool] = lambda now: False) -> Iterator[None]:

@@ -4,6 +4,7 @@ import hashlib
 import math
 import re
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,47 +13,30 @@ import yaml
 
 from pepper_app.errors import UserError
 from pepper_app.files import write_whole
-from pepper_app.geometry import UP, Array, length, ray_meets_plane, rotation
-from pepper_app.kinematics import Joints
-from pepper_app.runtime.loop import Application
+from pepper_app.geometry import Array, length, rotation
 from pepper_app.site.model import Site
-from pepper_app.site.parser import EXAMPLES, load_site
+from pepper_app.site.parser import EXAMPLES, load_site, parse_site
+from pepper_app.site.setting import Setting
 
 CENTRE_ABOVE_BASE = 0.05
-FLATTEST = math.radians(8)  # a flatter ray says little about distance
 LEAST_BASELINE, MOST_MISMATCH = 0.2, 0.12
 
 
-def tapped_point(site: Site, joints: Joints, pixel: Array, height: float, in_line_with: str | None = None) -> Array:
-    """Where a tap meets a surface of that height; or else the point as far from Pepper as another product."""
-    robot_from_camera = joints.robot_from_camera
-    origin, ray = robot_from_camera.translation, robot_from_camera.rotation @ site.camera.rays(pixel)
-    if in_line_with and (other := site.find(in_line_with)):
-        reach = length(np.subtract(other.position, origin)[:2]) / length(ray[:2])
-        return np.array([*(origin + ray * reach)[:2], height])
-    if abs(ray[2]) < math.sin(FLATTEST):
-        raise UserError(
-            "That shelf is level with Pepper's camera, which cannot judge its distance. "
-            "Choose a product that it is in line with."
-        )
-    if (point := ray_meets_plane(origin, ray, height * UP, UP)) is None:
-        raise UserError(f"A surface {height * 100:.0f} cm high cannot be where you tapped. Check the height.")
-    return point
-
-
 class Editor:
-    def __init__(self, path: Path, application: Application) -> None:
-        self._path, self._application, self._lock = path, application, threading.RLock()
-        self._loaded = path.stat().st_mtime_ns
+    """`site` was read from `path`; with no path, it cannot be changed. `on_change` is given each new version."""
+
+    def __init__(self, site: Site, path: Path | None, on_change: Callable[[Site], None]) -> None:
+        self._site, self._path, self._on_change, self._lock = site, path, on_change, threading.RLock()
+        self._loaded = path and path.stat().st_mtime_ns
         self._mistake: str | None = None
 
     def reload(self) -> str | None:
         """Takes up a file that was edited by hand. Returns its mistake, if it has one."""
         with self._lock:
-            if (changed := self._path.stat().st_mtime_ns) != self._loaded:
+            if self._path and (changed := self._path.stat().st_mtime_ns) != self._loaded:
                 self._loaded, self._mistake = changed, None
                 try:
-                    self._application.site = load_site(self._path)
+                    self._use(load_site(self._path))
                 except UserError as error:
                     self._mistake = f"{error} The last working site is still in use."
             return self._mistake
@@ -72,7 +56,7 @@ class Editor:
     def realign(self, seen: dict[str, Array]) -> None:
         """Moves the whole site so that two of its objects are where they were seen."""
         with self._lock:
-            site = self._application.site
+            site = self._site
             known = np.array([thing.position[:2] for name in seen if (thing := site.find(name))])
             found = np.array([point[:2] for point in seen.values()])
             if len(known) != 2 or length(known[1] - known[0]) < LEAST_BASELINE:
@@ -91,11 +75,10 @@ class Editor:
             self._save(objects=objects, visitor=moved(site.visitor))
 
     def replace_catalogue(self, content: bytes) -> None:
-        """Under a new name, so that the previous site keeps its own."""
+        """The new catalogue gets a new file name, so that the previous version of the site keeps its own."""
         with self._lock:
-            self._refuse_examples()
-            path = self._path.with_name(f"catalogue-{hashlib.sha256(content).hexdigest()[:8]}.csv")
-            kept = {self._application.site.catalogue_file}
+            path = self._writable_path().with_name(f"catalogue-{hashlib.sha256(content).hexdigest()[:8]}.csv")
+            kept = {self._site.catalogue_file}
             write_whole(path, content)
             try:
                 self._save(catalogue=path.name)
@@ -103,42 +86,40 @@ class Editor:
                 if path.name not in kept:
                     path.unlink()
                 raise
-            for old in self._path.parent.glob("catalogue-" + "[0-9a-f]" * 8 + ".csv"):
+            for old in path.parent.glob("catalogue-" + "[0-9a-f]" * 8 + ".csv"):
                 if old.name not in kept | {path.name}:
                     old.unlink()
 
     def _others(self, name: str) -> list[dict[str, Any]]:
-        return [
-            entry
-            for entry in self._application.site.as_json()["objects"]
-            if entry["name"].casefold() != name.casefold()
-        ]
+        return [entry for entry in self._site.as_json()["objects"] if entry["name"].casefold() != name.casefold()]
 
-    def _refuse_examples(self) -> None:
-        if self._path.parent == EXAMPLES:
+    def _writable_path(self) -> Path:
+        if self._path is None or self._path.parent == EXAMPLES:
             raise UserError("This site is a shipped example. Run with a site file of your own to change it.")
+        return self._path
 
     def _save(self, absent: str | None = None, **changes: Any) -> None:
+        """`absent` names an object that the result must not have."""
         with self._lock:
-            self._refuse_examples()
+            path = self._writable_path()
             self.reload()
-            keys = self._application.site.as_json() | changes
-            draft = self._path.with_name(f".{self._path.name}.draft")
-            write_whole(
-                draft, yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, default_flow_style=None).encode()
-            )
+            keys = self._site.as_json() | changes
+            content = yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, default_flow_style=None).encode()
             try:
-                site = load_site(draft)
-                if absent and site.find(absent):
-                    raise UserError(f"The catalogue places '{absent}'. Clear its x, y and z there.")
-                before = self._path.read_bytes()
-                # Saving drops comments, so a version that has some outlasts the next save too.
-                for ending in ("previous", "commented") if re.search(rb"(?m)(^|\s)#", before) else ("previous",):
-                    write_whole(self._path.with_name(f"{self._path.name}.{ending}"), before)
-                draft.replace(self._path)
+                site = parse_site(Setting.parse(content, path))
             except UserError as error:
-                # Staff never see the draft, so its name and lines would mean nothing to them.
-                raise UserError(re.sub(rf"^{re.escape(str(draft))}, line \d+: ", "", str(error))) from error
-            finally:
-                draft.unlink(missing_ok=True)
-            self._loaded, self._mistake, self._application.site = self._path.stat().st_mtime_ns, None, site
+                # The refused version is never saved, so its line numbers would mean nothing to staff.
+                raise UserError(re.sub(rf"^{re.escape(str(path))}, line \d+: ", "", str(error))) from error
+            if absent and site.find(absent):
+                raise UserError(f"The catalogue places '{absent}'. Clear its x, y and z there.")
+            before = path.read_bytes()
+            # Saving drops comments, so a version that has some outlasts the next save too.
+            for ending in ("previous", "commented") if re.search(rb"(?m)(^|\s)#", before) else ("previous",):
+                write_whole(path.with_name(f"{path.name}.{ending}"), before)
+            write_whole(path, content)
+            self._loaded, self._mistake = path.stat().st_mtime_ns, None
+            self._use(site)
+
+    def _use(self, site: Site) -> None:
+        self._site = site
+        self._on_change(site)

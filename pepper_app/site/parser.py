@@ -10,7 +10,8 @@ import numpy as np
 from pepper_app.errors import UserError
 from pepper_app.geometry import Intrinsics
 from pepper_app.kinematics import Joints
-from pepper_app.site.behaviour import Behaviour, BehaviourReader
+from pepper_app.site.behaviour import Behaviour
+from pepper_app.site.behaviour_parser import BehaviourParser
 from pepper_app.site.catalogue import Listing, Product, read_catalogue
 from pepper_app.site.model import FORMAT, TABLET_TEXTS, Object, Site, Timing
 from pepper_app.site.setting import REACH, Setting, inside
@@ -48,7 +49,11 @@ def find_site(source: str | Path) -> Path:
 
 
 def load_site(source: str | Path) -> Site:
-    file = Setting.read(find_site(source))
+    return parse_site(Setting.read(find_site(source)))
+
+
+def parse_site(file: Setting) -> Site:
+    """Every site goes through here: from a file, from the staff page's editor, or from a recording."""
     folder, keys = file.path.parent, file.fields(optional=["objects", *OPTIONAL])
     if "format" in keys and keys["format"].text() != str(FORMAT):
         raise keys["format"].mistake(f"this pepper-app reads format {FORMAT} only. Upgrade it.")
@@ -62,6 +67,7 @@ def load_site(source: str | Path) -> Site:
     }
     beyond_the_objects = round(max([0.9] + [thing.position[0] + 0.45 for thing in objects.values()]), 3), 0.0
     language = keys["language"].text() if "language" in keys else "English"
+    language = language[0].upper() + language[1:]
     texts = keys["tablet"].fields(optional=TABLET_TEXTS) if "tablet" in keys else {}
     return Site(
         tuple(objects.values()),
@@ -72,8 +78,8 @@ def load_site(source: str | Path) -> Site:
         products,
         keys["catalogue"].text() if "catalogue" in keys else None,
         tuple(listing.name for listing in catalogue.values()),
-        _behaviours(keys.get("behaviours"), BehaviourReader(language[0].upper() + language[1:], set(objects))),
-        language[0].upper() + language[1:],
+        _behaviours(keys.get("behaviours"), BehaviourParser(language, set(objects))),
+        language,
         _hours(keys["hours"]) if "hours" in keys else None,
         TABLET_TEXTS | {name: text.text() for name, text in texts.items()},
         "follow_unlisted" in keys and keys["follow_unlisted"].flag(),
@@ -117,14 +123,14 @@ def _objects(entries: list[Setting], catalogue: dict[str, Listing], file: Settin
     return objects
 
 
-def _behaviours(section: Setting | None, reader: BehaviourReader) -> tuple[Behaviour, ...]:
+def _behaviours(section: Setting | None, parser: BehaviourParser) -> tuple[Behaviour, ...]:
     paths = {name: SHIPPED / f"{name}.yaml" for name in BEHAVIOURS}
     if section:
         entries = section.items("a behaviour")
         if len(entries) > MOST_BEHAVIOURS:
             raise section.mistake(f"too many behaviours. List {MOST_BEHAVIOURS} at most.")
         paths = {entry.text(): paths.get(entry.text().lower()) or _beside(entry) for entry in entries}
-    return tuple(reader.read(name, Setting.read(path)) for name, path in paths.items())
+    return tuple(parser.parse(name, Setting.read(path)) for name, path in paths.items())
 
 
 def _hours(setting: Setting) -> tuple[int, int]:

@@ -38,10 +38,16 @@ class Setting:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        if path.stat().st_size > LARGEST_BYTES:
+        with path.open("rb") as file:
+            return cls.parse(file.read(LARGEST_BYTES + 1), path)
+
+    @classmethod
+    def parse(cls, content: bytes, path: Path) -> Self:
+        """`path` is named in messages, and its folder holds any files that the content names."""
+        if len(content) > LARGEST_BYTES:
             raise UserError(f"{path} is over {LARGEST_BYTES // 1000} kB. Check that it is the right file.")
         try:
-            root = yaml.compose(path.read_bytes(), yaml.BaseLoader)
+            root = yaml.compose(content, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             mend = "Indent with spaces, and check the brackets and quotes."

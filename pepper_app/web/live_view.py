@@ -1,4 +1,4 @@
-"""The live view's three routes: the site, the latest step and its picture."""
+"""The routes behind the live view of the staff page and the demo: the site, the latest frame and its picture."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +9,8 @@ from flask import Blueprint, Response, abort
 from pepper_app.attention.belief import hypotheses
 from pepper_app.attention.single_frame import FaceAtSite
 from pepper_app.geometry import point_at_height
-from pepper_app.runtime.loop import Snapshot, picture_of
+from pepper_app.shop.shop import Shop
+from pepper_app.shop.snapshot import Snapshot, picture_of
 from pepper_app.site.model import Site
 from pepper_app.vision.drawing import annotated
 from pepper_app.vision.face import Face
@@ -18,55 +19,53 @@ from pepper_app.vision.picture import Picture
 
 
 def live_view(
-    site: Callable[[], Site],
-    latest: Callable[[], Snapshot | None],
-    more: Callable[[], dict[str, Any]],
-    looks: Callable[[list[Face], Picture], Looks] = by_their_rays,
+    shop: Shop, more: Callable[[], dict[str, Any]], looks: Callable[[list[Face], Picture], Looks] = by_their_rays
 ) -> Blueprint:
+    """`more` adds fields to /live, and `looks` says where each face's look ends."""
     routes = Blueprint("view", __name__)
 
-    def step() -> Snapshot:
-        return latest() or abort(503, "The camera has sent no picture yet.")
+    def newest() -> Snapshot:
+        return shop.latest.snapshot or abort(503, "The camera has sent no picture yet.")
 
     def seen(now: Snapshot) -> tuple[Picture, Looks]:
-        picture = picture_of(now.frame, site())
-        return picture, looks([FaceAtSite.of(face, site(), now.frame.joints).face for face in now.faces], picture)
+        picture = picture_of(now.frame, shop.site)
+        return picture, looks([FaceAtSite.of(face, shop.site, now.frame.joints).face for face in now.faces], picture)
 
     @routes.get("/site")
     def resolved_site() -> dict[str, Any]:
-        return site().as_json() | {
-            "hypotheses": hypotheses(site()),
-            "warnings": site().warnings(),
-            "products": site().catalogue,
+        return shop.site.as_json() | {
+            "hypotheses": hypotheses(shop.site),
+            "warnings": shop.site.warnings(),
+            "products": shop.site.catalogue,
         }
 
     @routes.get("/live")
     def live() -> dict[str, Any]:
-        return describe(now := step(), site()) | {"looking": [where.looking for _, where in seen(now)[1]]} | more()
+        return describe(now := newest(), shop.site) | {"looking": [where.looking for _, where in seen(now)[1]]} | more()
 
     @routes.get("/view.jpg")
     def picture() -> Response:
-        image = cv2.resize(annotated(*seen(step())), (640, 480))
+        image = cv2.resize(annotated(*seen(newest())), (640, 480))
         return Response(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes(), mimetype="image/jpeg")
 
     return routes
 
 
-def describe(step: Snapshot, site: Site) -> dict[str, Any]:
-    decision, people = step.decision, []
-    for gaze in step.observation.people:
+def describe(snapshot: Snapshot, site: Site) -> dict[str, Any]:
+    decision, people = snapshot.decision, []
+    for gaze in snapshot.observation.people:
         point = None if site.table_height is None else point_at_height(gaze.eyes, gaze.ray, site.table_height)
         people.append(
             {"eyes": gaze.eyes.tolist(), "ray": gaze.ray.tolist(), "point": None if point is None else point.tolist()}
         )
     return {
-        "t": step.frame.t,
+        "t": snapshot.frame.t,
         "state": decision.state,
         "target": decision.target and decision.target.name,
         "belief": None if decision.belief is None else decision.belief.tolist(),
         "people": people,
-        "head": step.frame.joints.head,
-        "eye_colour": f"#{step.eye_colour:06x}",
-        "vision_ms": step.vision_seconds * 1000,
-        "decision_ms": step.decision_seconds * 1000,
+        "head": snapshot.frame.joints.head,
+        "eye_colour": f"#{snapshot.eye_colour:06x}",
+        "vision_ms": snapshot.vision_seconds * 1000,
+        "decision_ms": snapshot.decision_seconds * 1000,
     }

@@ -1,4 +1,4 @@
-"""Who may see which page."""
+"""Serves the staff page, the tablet's page and their routes, and decides who may use which."""
 
 import hmac
 import logging
@@ -74,16 +74,15 @@ def shop_app(shop: Shop, secret: str, tablet_link: IPv4Interface | None) -> Flas
     return app
 
 
-def serve_shop(shop: Shop, host: str, port: int) -> Server:
-    secret = read_secret(shop.data)
+def serve_shop(shop: Shop, data: Path, host: str, port: int) -> Server:
+    """Serves the pages, and has the tablet show its own if it can reach them."""
+    secret = read_secret(data)
     server = Server(shop_app(shop, secret, TABLET_LINK if on_the_robot() else None), host, port)
     if on_the_robot():
-        shop.watchdog.tablet_url = f"http://{TABLET_LINK.ip}:{server.port}/tablet/"
+        shop.tablet.keep_showing(f"http://{TABLET_LINK.ip}:{server.port}/tablet/")
     elif not host.startswith(("127.", "0.", "localhost")):
-        shop.watchdog.tablet_url = f"{server.url}tablet/?key={tablet_key(secret)}"
+        shop.tablet.keep_showing(f"{server.url}tablet/?key={tablet_key(secret)}")
     # The secret goes to a person's terminal, and never into a log.
     to_a_person = sys.stderr.isatty() and not on_the_robot()
-    log.info(
-        "The staff page is at %s%s", server.url, f"#{secret}" if to_a_person else f" (its secret is in {shop.data})"
-    )
+    log.info("The staff page is at %s%s", server.url, f"#{secret}" if to_a_person else f" (its secret is in {data})")
     return server

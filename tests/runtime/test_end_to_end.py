@@ -8,7 +8,7 @@ from staging import Stage
 
 from pepper_app.robot.qi_link import QiLink
 from pepper_app.states import State
-from pepper_tools.sim.rig import Rig
+from pepper_tools.sim.rig import Rig, attention_only
 from pepper_tools.sim.score import summary
 from pepper_tools.sim.trials import Outcome
 
@@ -57,11 +57,11 @@ def test_run_follows_gaze_over_qi_and_gives_the_robot_back_on_sigterm(start, nao
 
 @pytest.mark.parametrize("fps", [3, 30])
 def test_a_steady_look_gets_one_glance(table, finder, fps):
-    stage, happened = Stage(table.visitor).look_at(table.positions[2], t=2), []
-    with Rig(table, finder, np.random.default_rng(1), fps, happened.append) as rig:
+    stage = Stage(table.visitor).look_at(table.positions[2], t=2)
+    with Rig(attention_only(table, finder, fps), np.random.default_rng(1)) as rig:
         rig.world.scene.visitors = stage.people
         colours = {(rig.step().decision.state, rig.world.eye_colour) for _ in range(9 * fps)}
-    assert reached(happened) == ["bottle"]
+    assert reached(event.as_json() for _, event in rig.shop.events.announcements()) == ["bottle"]
     assert len({colour for _, colour in colours}) == len(colours) >= len(State), "each state has its own colour"
     assert rig.world.neck.commands_out_of_range == 0
 

@@ -7,7 +7,9 @@ from shop_day import TABLE
 from pepper_app.errors import UserError
 from pepper_app.robot.performer import plain_speech
 from pepper_app.runtime.recording import Recorder
+from pepper_app.site.behaviour import OnState
 from pepper_app.site.parser import load_site
+from pepper_app.states import State
 
 
 @pytest.fixture
@@ -50,8 +52,8 @@ def test_it_speaks_the_sites_language_where_the_behaviour_has_it(open_day, langu
 
 
 def test_show_me_turns_the_head_and_points_and_the_arm_comes_down_even_if_blocked(day):
-    started = day.shop.tap("show-me", "mug")
-    day.shop.play_behaviours()
+    started = day.shop.dispatcher.tap("show-me", "mug")
+    day.shop.dispatcher.run_jobs()
     assert started.result(0), "a tap waits for no frame"
     assert day.run(4, lambda: day.world.arms["LShoulderPitch"] < 0.5)
     assert day.world.joints().head_yaw == pytest.approx(0.47, abs=0.07)
@@ -65,7 +67,7 @@ def test_show_me_turns_the_head_and_points_and_the_arm_comes_down_even_if_blocke
 
 
 def test_the_tour_presents_everything(day):
-    day.shop.tap("tour", None)
+    day.shop.dispatcher.tap("tour", None)
     assert day.run(40, lambda: day.happened(status="finished"))
     names = [thing.name for thing in day.site.objects]
     assert [event["object"] for event in day.happened(state="target_reached")] == names
@@ -75,7 +77,7 @@ def test_the_tour_presents_everything(day):
 @pytest.mark.parametrize(("looks_at", "spoken"), [("mug", "Yes, that one! mug."), ("robot", "I meant mug.")])
 def test_pepper_notices_whether_the_visitor_followed(day, looks_at, spoken):
     day.look("robot").run(2)
-    day.shop.tap("suggestion", None)
+    day.shop.dispatcher.tap("suggestion", None)
     day.run(2)
     assert day.look(looks_at).run(10, lambda: day.happened(behaviour="suggestion", status="finished"))
     assert [event["followed"] for event in day.happened(event="led")] == [looks_at == "mug"]
@@ -89,7 +91,7 @@ def test_priorities_cancel_and_cooldowns_hold(day_with):
     )
 
     def tap(name, then_wait):
-        started = day.shop.tap(f"{name}.yaml", None)
+        started = day.shop.dispatcher.tap(f"{name}.yaml", None)
         day.run(then_wait)
         return started.result(0)
 
@@ -122,7 +124,7 @@ def test_the_other_triggers_and_steps(day_with):
 
 def test_a_behaviour_cannot_hold_the_head_down_for_long(day_with):
     day = day_with(stare="{when: {tap: Stare}, steps: [{look: mug}, {wait: 60}]}")
-    day.shop.tap("stare.yaml", None)
+    day.shop.dispatcher.tap("stare.yaml", None)
     day.run(10)
     assert day.world.joints().head_pitch < 0
 
@@ -147,16 +149,23 @@ def test_a_wrong_behaviour_is_named(tmp_path, text, message):
         load_site(tmp_path / "site.yaml")
 
 
+@pytest.mark.parametrize("state", State)
+def test_a_behaviour_may_wait_for_any_state(tmp_path, state):
+    (tmp_path / "mine.yaml").write_text(f"{{when: {{state: {state}}}, steps: []}}")
+    (tmp_path / "site.yaml").write_text(TABLE + "behaviours: [mine.yaml]")
+    assert load_site(tmp_path / "site.yaml").behaviours[0].trigger == OnState(state)
+
+
 def test_a_recording_replays_to_the_same_decisions(day, cli, tmp_path, refusal):
     assert day.follows_gaze_within(8)
-    day.application.pause("staff", True)
+    day.shop.panel.pause("staff", True)
     day.run(1)
-    day.application.pause("staff", False)
-    day.shop.tap("show-me", "jar")
+    day.shop.panel.pause("staff", False)
+    day.shop.dispatcher.tap("show-me", "jar")
     day.look("robot").run(6)
     with closing(Recorder(tmp_path / "day.jsonl")) as recorder:
         for step in day.steps:
-            recorder.add(step)
+            recorder.on_snapshot(step)
     replayed = [json.loads(line) for line in cli("replay", "day.jsonl", "--json").stdout.splitlines()]
     assert replayed == day.happened(event="state")
     assert len(replayed) > 7

@@ -13,8 +13,9 @@ import pytest
 from shop_day import TABLE
 
 from pepper_app.shop import journal as journal_module
-from pepper_app.shop.journal import Journal, Visit
+from pepper_app.shop.journal import Journal
 from pepper_app.shop.report import Report
+from pepper_app.shop.visit import Visit
 from pepper_app.site.parser import load_site
 
 HOSTILE = "=cmd|<script>alert(1)</script>"
@@ -28,7 +29,7 @@ def rows(path, query):
 def test_a_visit_is_one_row_however_often_pepper_looks_away(day):
     assert day.follows_gaze_within(8)
     day.run(5)
-    day.shop.tap("show-me", "jar")
+    day.shop.dispatcher.tap("show-me", "jar")
     day.look("robot").run(6)
     day.leave().run(15)
     ((at, seconds, *counts),) = rows(day.shop.journal.path, "SELECT at, seconds, eye_contact, looks, taps FROM visits")
@@ -87,13 +88,13 @@ WRITER = """
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from types import SimpleNamespace
 import numpy as np
 from pepper_app.site.editor import Editor
-from pepper_app.shop.journal import Journal, Visit
+from pepper_app.shop.journal import Journal
+from pepper_app.shop.visit import Visit
 from pepper_app.site.parser import load_site
 
-journal, editor = Journal(Path("journal")), Editor(Path("site.yaml"), SimpleNamespace(site=load_site("site.yaml")))
+journal, editor = Journal(Path("journal")), Editor(load_site("site.yaml"), Path("site.yaml"), lambda site: None)
 for n in count():
     journal.add_visit(Visit(datetime.now(), 1, True, [("mug", 1)] * 50))
     journal.flush()
@@ -121,7 +122,7 @@ def test_kills_at_random_moments_leave_the_journal_and_the_site_whole(tmp_path, 
 def test_staff_see_the_unlisted_places_that_pepper_followed(open_day):
     day = open_day("follow_unlisted: true")
     day.look("robot").run(2)
-    day.visitor.look_at(day.rig.clock.t, np.array([0.5, -1.2, 1.7]))
+    day.visitor.look_at(day.clock.t, np.array([0.5, -1.2, 1.7]))
     assert day.run(5, lambda: day.happened(state="target_reached", object=None))
     (event,) = day.happened(state="target_reached")
     assert day.world.joints().head_yaw < -0.5

@@ -35,17 +35,17 @@ def test_staff_are_told_of_a_fault_and_it_clears(day, setting, broken, fault):
 
 def test_naoqi_restarts(day):
     day.look("robot").run(2)
-    day.rig.link.services = {}
+    day.link.services = {}
     day.run(4)
     assert "naoqi" in day.shop.watchdog.problems
-    day.rig.link.services, day.world.awareness_paused = naoqi(day.world), False
+    day.link.services, day.world.awareness_paused = naoqi(day.world), False
     assert day.follows_gaze_within(10)
 
 
 def test_handles_leak(day):
     day.run(1)
     day.call("ALVideoDevice", "unsubscribe", "pepper_app")
-    video = day.rig.link.services["ALVideoDevice"]
+    video = day.link.services["ALVideoDevice"]
     while video.subscribeCamera("pepper_app", 0, 2, 11, 5):
         pass
     assert day.follows_gaze_within(10)
@@ -73,7 +73,7 @@ def test_a_robot_that_staff_put_to_rest_stays_so(day):
     day.run(1)
     day.call("ALMotion", "rest")
     day.run(1.2)
-    day.shop.tap("tour", None)
+    day.shop.dispatcher.tap("tour", None)
     assert not day.follows_gaze_within(4)
     assert (day.world.awake, list(day.world.spoken)) == (False, [])
     day.call("ALMotion", "wakeUp")
@@ -84,7 +84,7 @@ def test_opening_hours_and_a_clock_that_jumps(open_day):
     day = open_day("hours: 09:00-18:00")
 
     def awake_at(when):
-        day.started = when - timedelta(seconds=day.rig.clock.t)
+        day.started = when - timedelta(seconds=day.clock.t)
         day.run(3)
         return day.world.awake
 
@@ -97,11 +97,11 @@ def test_opening_hours_and_a_clock_that_jumps(open_day):
 
 
 def test_the_tablet_vanishes_and_its_page_is_shown_again(day):
-    day.shop.watchdog.tablet_url = "the page"
-    tablet = day.rig.link.services.pop("ALTabletService")
+    day.shop.tablet.keep_showing("the page")
+    tablet = day.link.services.pop("ALTabletService")
     day.run(22)
     assert list(day.shop.watchdog.problems) == ["tablet"]
-    day.rig.link.services["ALTabletService"] = tablet
+    day.link.services["ALTabletService"] = tablet
     assert day.run(10, lambda: day.world.tablet_page == "the page")
 
 
@@ -110,7 +110,7 @@ def test_a_full_disk_loses_nothing_and_stops_nothing(day):
     limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
     try:
-        day.shop.tap(None, "mug")
+        day.shop.dispatcher.tap(None, "mug")
         followed, problems = day.follows_gaze_within(10), list(day.shop.watchdog.problems)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
@@ -126,10 +126,10 @@ def test_a_robot_that_was_rolled_names_no_products_even_after_a_restart(day):
     day.world.base = (0.0, 0.2, 0.0)
     day.run(1.2)
     assert not day.follows_gaze_within(4)
-    day.rig.link.services, day.world.base = naoqi(day.world), (0.0, 0.0, 0.0)
+    day.link.services, day.world.base = naoqi(day.world), (0.0, 0.0, 0.0)
     day.run(5)
     assert "Realign" in day.shop.watchdog.problems["moved"]
-    day.shop.watchdog.accept_position()
+    day.shop.position.accept()
     assert day.follows_gaze_within(10)
 
 
@@ -137,7 +137,7 @@ def test_a_site_edited_by_hand_takes_effect_unless_it_is_broken(day):
     (day.folder / "site.yaml").write_text(TABLE.replace("position", "positon"))
     day.run(1)
     assert "Did you mean" in day.shop.watchdog.problems["site"]
-    assert day.application.site is day.site
+    assert day.shop.site is day.site
     (day.folder / "site.yaml").write_text(TABLE.replace("bottle", "flask"))
     day.run(1)
     assert day.follows_gaze_within(10)

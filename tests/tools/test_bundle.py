@@ -27,6 +27,11 @@ def test_it_runs_from_any_folder_with_an_empty_environment(bundle, tmp_path, cli
     assert np.degrees(angle_between(np.array(ours), np.array(workstation))) < 1
 
 
+def test_it_has_every_library_that_the_service_imports(bundle):
+    script = "from pepper_app.cli.service import serve; print(serve.__name__)"
+    assert subprocess.check_output([bundle / "bin/python", "-c", script]) == b"serve\n"
+
+
 def test_it_holds_no_64_bit_file_and_carries_its_licences(bundle):
     headers = {path.read_bytes()[:5] for path in bundle.rglob("*") if path.is_file()}
     assert {header for header in headers if header.startswith(b"\x7fELF")} == {b"\x7fELF\x01"}

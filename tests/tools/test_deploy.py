@@ -17,8 +17,9 @@ from conftest import DEPLOY, eventually
 from stand_in import StandIn
 
 from pepper_app.runtime.self_test import PORTRAIT
-from pepper_app.site.parser import EXAMPLES
+from pepper_app.site.parser import EXAMPLES, load_site
 from pepper_tools.deploy.robot import LISTING, checksum
+from pepper_tools.deploy.site_files import site_files
 
 SERVICE = "packages/pepper_app/cli/service.py"
 LOG = "pepper-app/logs/pepper-app.log"
@@ -75,6 +76,18 @@ def test_the_behaviour_starts_and_stops_the_service_that_the_manifest_declares()
     script["MyClass"]().onInput_onStart()
     script["MyClass"]().onInput_onStop()
     assert calls == [f"{manifest.get('uuid')}.{manifest.find('services/service').get('name')}", "done"] * 2
+
+
+def test_it_uploads_every_file_that_the_site_parser_reads(tmp_path):
+    """deploy.sh has no YAML library, so it finds a site's files by their names."""
+    source = shutil.copytree(DEPLOY.parent / "tests" / "formats" / "site", tmp_path / "source")
+    (source / "unrelated.csv").write_text("name")
+    files, robot = site_files(source / "site.yaml"), tmp_path / "robot"
+    robot.mkdir()
+    for name, path in files.items():
+        shutil.copy(path, robot / name)
+    assert load_site(robot / "site.yaml") == load_site(source / "site.yaml")
+    assert "unrelated.csv" not in files
 
 
 class Lab:

@@ -6,6 +6,7 @@ from pathlib import Path
 import esprima
 import numpy as np
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 from shop_day import TABLE
 
 import pepper_app.web
@@ -62,14 +63,24 @@ def test_each_install_makes_its_own_private_secret(tmp_path):
     assert (tmp_path / "secret").stat().st_mode & 0o777 == 0o600
 
 
+def metrics(staff):
+    families = text_string_to_metric_families(staff.get("/api/metrics").text)
+    return {(sample.name, *sample.labels.values()): sample.value for family in families for sample in family.samples}
+
+
+def test_the_first_idle_reaches_the_api_and_almemory(day, staff):
+    assert staff.get("/api/events").json[0] == {"id": 1, "t": 0, "event": "state", "state": "idle", "object": None}
+    assert day.call("ALMemory", "getData", "PepperApp/State") == "idle"
+
+
 def test_pausing_events_and_metrics(day, staff):
     staff.put("/api/paused", json={"paused": True})
     assert not day.follows_gaze_within(3)
-    assert "pepper_paused 1\n" in staff.get("/api/metrics").text
+    assert metrics(staff)["pepper_paused",] == 1
     staff.put("/api/paused", json={"paused": False})
     assert day.follows_gaze_within(8)
     day.run(0.2)
-    assert "pepper_looks_total 1\n" in staff.get("/api/metrics").text
+    assert [metrics(staff)[key] for key in [("pepper_looks_total",), ("pepper_fault", "neck")]] == [1, 0]
     events = staff.get("/api/events").json
     assert "target_reached" in [event.get("state") for event in events]
     assert staff.get(f"/api/events?after={events[-2]['id']}").json == events[-1:]
@@ -101,9 +112,7 @@ def test_two_taps_realign_a_robot_that_was_rolled(day, staff):
     bases = {thing.name: np.subtract(thing.position, [0, 0, 0.05]) for thing in day.site.objects}
     products = [{"name": name, **tap(day, staff, bases[name], known=name)[0].json} for name in ("mug", "jar")]
     assert staff.post("/api/realign", json={"products": products}).status_code == 204
-    assert day.application.site.find("vase").position[:2] == pytest.approx(
-        tap(day, staff, bases["vase"])[1][:2], abs=0.02
-    )
+    assert day.shop.site.find("vase").position[:2] == pytest.approx(tap(day, staff, bases["vase"])[1][:2], abs=0.02)
     staff.delete("/api/head")
     assert day.follows_gaze_within(10)
     assert day.happened(state="target_reached")[0]["object"] == "bottle"
@@ -121,9 +130,9 @@ def test_saving_keeps_the_previous_site_and_a_broken_one_replaces_nothing(day, s
     staff.put("/api/catalogue", data="Name;Price\nMug;3,50 €")
     assert (day.folder / "site.yaml.previous").read_text() == TABLE
     staff.delete("/api/objects", json={"name": "apple"})
-    assert load_site(path) == day.application.site
+    assert load_site(path) == day.shop.site
     assert (day.folder / "site.yaml.commented").read_text() == TABLE, "comments outlast any number of saves"
-    assert (day.application.site.find("apple"), day.application.site.products["mug"].price) == (None, "3,50 €")
+    assert (day.shop.site.find("apple"), day.shop.site.products["mug"].price) == (None, "3,50 €")
 
 
 @pytest.mark.parametrize(

@@ -68,9 +68,9 @@ def _shop(count: int, folder: Path) -> Rows:
     objects = [{"name": f"thing {number}", "position": place} for number, place in enumerate(places)]
     (folder / "site.yaml").write_text(yaml.safe_dump({"objects": objects}))
     yield f"check, {count} objects", command_cost("check", folder / "site.yaml")
-    with closing(Day(folder, FaceFinder(), rng, 10, lambda event: None)) as day:
+    with closing(Day(folder, FaceFinder(), rng, 10)) as day:
         Director(day.world, day.site, rng)
-        deciding = [step.decision_seconds for _ in range(60) if (step := day.step()) and step.faces]
+        deciding = [step.decision_seconds for _ in range(60) if (step := day.try_step()) and step.faces]
         yield f"deciding, {count} objects", {"cpu_ms": 1000 * float(np.median(deciding))}
         client = shop_app(day.shop, SECRET, None).test_client()
 

@@ -23,7 +23,7 @@ from pepper_tools.bench.clips import FPS, REPEATS, Clip, command_cost, cpu_ms
 from pepper_tools.bench.interfaces import interface_figures
 from pepper_tools.bench.l2cs import resnet50
 from pepper_tools.bench.store import store_figures
-from pepper_tools.sim.rig import Rig
+from pepper_tools.sim.rig import Rig, attention_only
 from pepper_tools.sim.scene import HEIGHT, WIDTH
 from pepper_tools.table import print_table
 
@@ -103,10 +103,10 @@ def live_loop_ms(clip: Clip, site: Site, models: Path | None) -> float:
     pictures = [cv2.cvtColor(image, cv2.COLOR_BGR2YUV_YUY2) for image in clip.images]
 
     def once() -> float:
-        with Rig(site, FaceFinder(models), np.random.default_rng(0), FPS, lambda event: None) as rig:
+        with Rig(attention_only(site, FaceFinder(models), FPS), np.random.default_rng(0)) as rig:
             started = time.process_time()
             for index, yuv in enumerate(pictures):
-                rig.application.act(rig.application.step(Frame(index / clip.fps, Joints(), yuv, steady=True)))
+                rig.application.on_frame(Frame(index / clip.fps, Joints(), yuv, steady=True))
             return time.process_time() - started
 
     return min(once() for _ in range(REPEATS)) * 1000 / len(pictures)

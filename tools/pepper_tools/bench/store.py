@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from pepper_app.robot.qi_link import import_qi
-from pepper_app.shop.journal import Journal, Visit
+from pepper_app.shop.journal import Journal
+from pepper_app.shop.visit import Visit
 from pepper_app.site.parser import load_site
 from pepper_app.web.pages import read_secret, tablet_key
 from pepper_tools.bench.clips import COMMAND
@@ -60,7 +61,8 @@ def tap_delays(data: Path) -> dict[str, float]:
 
 
 def years_report(folder: Path) -> dict[str, float]:
-    rng, journal, site = np.random.default_rng(0), Journal(folder / "year.sqlite"), load_site("table")
+    path = folder / "year.sqlite"
+    rng, journal, site = np.random.default_rng(0), Journal(path), load_site("table")
     journal.add_places(site)
     for day in range(365):
         opening = datetime(2026, 1, 1, 9) + timedelta(day)
@@ -71,5 +73,5 @@ def years_report(folder: Path) -> dict[str, float]:
                 journal.add_tap(at, "show-me", seen[-1][0])
         journal.flush()
     started = time.perf_counter()
-    subprocess.run([*COMMAND, "report", journal.path, "--out", folder], check=True, stdout=subprocess.DEVNULL)
-    return {"years_report_s": time.perf_counter() - started, "years_journal_mb": journal.path.stat().st_size / 1e6}
+    subprocess.run([*COMMAND, "report", path, "--out", folder], check=True, stdout=subprocess.DEVNULL)
+    return {"years_report_s": time.perf_counter() - started, "years_journal_mb": path.stat().st_size / 1e6}

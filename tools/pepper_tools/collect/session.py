@@ -13,7 +13,7 @@ from pepper_app.kinematics import Joints
 from pepper_app.robot.camera import Frame
 from pepper_app.robot.head import RobotHead
 from pepper_app.robot.performer import Performer
-from pepper_app.runtime.loop import picture_of
+from pepper_app.shop.snapshot import picture_of
 from pepper_app.site.model import Site
 from pepper_app.site.spreadsheet import Row, as_text
 from pepper_app.vision.finder import FaceFinder

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from flask import Response, abort, render_template, send_file
 
-from pepper_app.runtime.loop import Snapshot
-from pepper_app.site.model import Site
+from pepper_app.shop.shop import Shop
 from pepper_app.vision.look_end import by_their_rays
 from pepper_app.web.live_view import live_view
 from pepper_app.web.server import LOOPBACK, Server, local_app
@@ -14,15 +13,9 @@ from pepper_tools.sim.director import Director
 
 
 class DemoPage(Server):
-    def __init__(self, site: Site, director: Director | None, port: int, heatmaps: Heatmaps | None) -> None:
-        self._latest: Snapshot | None = None
+    def __init__(self, shop: Shop, director: Director | None, port: int, heatmaps: Heatmaps | None) -> None:
         app = local_app()
-        view = live_view(
-            lambda: site,
-            lambda: self._latest,
-            lambda: {"asked": director and director.looking_at},
-            heatmaps or by_their_rays,
-        )
+        view = live_view(shop, lambda: {"asked": director and director.looking_at}, heatmaps or by_their_rays)
         app.register_blueprint(view, url_prefix="/api")
 
         @app.get("/")
@@ -40,13 +33,9 @@ class DemoPage(Server):
         # Browsers do not let another site's page send a PUT.
         @app.put("/api/look/<int:index>")
         def look(index: int) -> tuple[str, int]:
-            if director is None or index >= len(site.objects):
+            if director is None or index >= len(shop.site.objects):
                 abort(404)
             director.request(index)
             return "", 204
 
         super().__init__(app, LOOPBACK, port)
-
-    def show(self, step: Snapshot) -> None:
-        if step.frame.yuv is not None:
-            self._latest = step

@@ -18,6 +18,7 @@ DEBIAN = [
     "python3-transitions",
     "python3-flask",
     "python3-waitress",
+    "python3-prometheus-client",
     "base-files",
 ]
 NCNN = ("ncnn==1.0.20261020", "--platform=manylinux_2_28_i686", "--python-version=3.13")
@@ -36,6 +37,8 @@ MODULES = (
     "click",
     "blinker",
     "waitress",
+    "prometheus_client",
+    "decorator.py",
     "*.dist-info",
 )
 UNUSED = shutil.ignore_patterns(

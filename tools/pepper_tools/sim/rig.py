@@ -1,40 +1,57 @@
-"""The real application on a simulated robot, in one process, a frame at a time."""
+"""The real application on a simulated robot, stepped through time a frame at a time, on one thread."""
 
-from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Self
 
 import numpy as np
 
-from pepper_app.robot.camera import Camera
-from pepper_app.robot.head import RobotHead
-from pepper_app.runtime.loop import Application, Event, Snapshot
+from pepper_app.runtime.assembly import Setup, assemble
+from pepper_app.shop.event_log import EventLog
+from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.model import Site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.services import DirectLink, naoqi
 from pepper_tools.sim.world import SteppedClock, World
 
 
+def attention_only(site: Site, finder: FaceFinder, fps: int) -> Setup:
+    """A setup in which Pepper only follows gaze: it plays no behaviours, never closes, and stores nothing."""
+    return Setup(replace(site, behaviours=(), hours=None), finder, fps)
+
+
 class Rig:
-    def __init__(
-        self, site: Site, finder: FaceFinder, rng: np.random.Generator, fps: int, publish: Callable[[Event], None]
-    ) -> None:
-        self.clock = SteppedClock()
-        self.world = World(site, rng, self.clock)
+    """It does in turn what `run` does on three threads."""
+
+    def __init__(self, setup: Setup, rng: np.random.Generator, events: EventLog | None = None) -> None:
+        self.clock, self.started = SteppedClock(), datetime(2027, 3, 1, 9)
+        self.world = World(setup.site, rng, self.clock)
         self.link = DirectLink(naoqi(self.world))
-        self._pepper = RobotHead(self.link, Camera(self.link, fps, self.clock))
-        self.application = Application(site, finder, self._pepper, publish)
-        self._fps, self._frames = fps, 0
+        self._fps, self._frames, self._stack = setup.fps, 0, ExitStack()
+        assembly = assemble(self.link, setup, events or EventLog(), self.clock, self.now)
+        self.application = self._stack.enter_context(assembly)
+        self.shop = self.application.shop
 
     def __enter__(self) -> Self:
-        self._pepper.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pepper.__exit__()
+        self.close()
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def now(self) -> datetime:
+        return self.started + timedelta(seconds=self.clock.t)
 
     def step(self) -> Snapshot:
+        """Raises RobotError if the robot does not answer. The dispatcher and the watchdog still get their turns."""
         self._frames += 1
         self.clock.t = self._frames / self._fps
-        step = self.application.step(self._pepper.camera.read())
-        self.application.act(step)
-        return step
+        try:
+            return self.application.on_frame(self.application.camera.read())
+        finally:
+            self.shop.dispatcher.run_jobs()
+            if self._frames % self._fps == 0:
+                self.shop.watchdog.run_checks()

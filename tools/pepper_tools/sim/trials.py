@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from pepper_app.geometry import Array, direction, length, level_axes, point_at_height
-from pepper_app.runtime.loop import EYE_COLOURS, Snapshot
+from pepper_app.runtime.pipeline import EYE_COLOURS
+from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.model import Site
 from pepper_app.states import State
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.furniture import CEILING
-from pepper_tools.sim.rig import Rig
+from pepper_tools.sim.rig import Rig, attention_only
 from pepper_tools.sim.visitor import Visitor
 
 DISTRACTIONS = ("passer-by", "ceiling", "tablet", "steady")
@@ -51,7 +52,7 @@ class Outcome:
 
 def run_trial(plan: Plan) -> Outcome:
     rng = np.random.default_rng(plan.seed)
-    with Rig(plan.site, _finder(plan.models), rng, plan.fps, lambda event: None) as rig:
+    with Rig(attention_only(plan.site, _finder(plan.models), plan.fps), rng) as rig:
         trial = Trial(plan, rig, rng)
         if plan.distraction == "passer-by":
             trial.pass_by()

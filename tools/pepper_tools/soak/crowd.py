@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pepper_app.site.behaviour import OnTap
 from pepper_tools.sim.day import Day
 from pepper_tools.sim.visitor import Visitor
 
@@ -27,13 +28,13 @@ def _people(day: Day, rng: np.random.Generator, start: list[float], heading: flo
 
 
 def _passers_by(day: Day, rng: np.random.Generator) -> Iterator[float]:
-    t, side = day.rig.clock.t, rng.choice([-1, 1])
+    t, side = day.clock.t, rng.choice([-1, 1])
     walkers = _people(day, rng, [rng.uniform(1.2, 2.5), -2.0 * side], side * math.pi / 2)
     yield max(walker.walk_to(t, np.add(walker.eyes[:2], [0, 4 * side])) for walker in walkers) - t
 
 
 def _shoppers(day: Day, rng: np.random.Generator) -> Iterator[float]:
-    clock, site = day.rig.clock, day.site
+    clock, site = day.clock, day.site
     group = _people(day, rng, [site.visitor[0] + 1, site.visitor[1] + 1], math.pi)
     yield max(one.walk_to(clock.t, one.eyes[:2] - 1) for one in group) - clock.t
     for look in range(2 * rng.integers(1, 4)):
@@ -44,7 +45,7 @@ def _shoppers(day: Day, rng: np.random.Generator) -> Iterator[float]:
             )
         yield rng.uniform(2, 4)
     if rng.random() < 0.3:
-        tiles = [behaviour.name for behaviour in day.application.site.behaviours if behaviour.trigger == "tap"]
-        day.shop.tap(str(rng.choice(tiles)) if tiles else None, rng.choice(np.array(site.objects)).name)
+        tiles = [behaviour.name for behaviour in day.shop.site.behaviours if isinstance(behaviour.trigger, OnTap)]
+        day.shop.dispatcher.tap(str(rng.choice(tiles)) if tiles else None, rng.choice(np.array(site.objects)).name)
         yield 3
     yield max(one.walk_to(clock.t, np.add(one.eyes[:2], [0.5, -2])) for one in group) - clock.t

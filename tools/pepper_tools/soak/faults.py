@@ -31,9 +31,9 @@ def _calls(breaking: tuple, mending: tuple, day: Day) -> Iterator[None]:
 
 @contextmanager
 def _naoqi_restarts(day: Day) -> Iterator[None]:
-    day.rig.link.services = {}
+    day.link.services = {}
     yield
-    day.rig.link.services, day.world.awareness_paused = naoqi(day.world), False
+    day.link.services, day.world.awareness_paused = naoqi(day.world), False
 
 
 @contextmanager
@@ -46,16 +46,16 @@ def _handles_leak(day: Day) -> Iterator[None]:
 
 @contextmanager
 def _tablet_vanishes(day: Day) -> Iterator[None]:
-    tablet, day.world.tablet_page = day.rig.link.services.pop("ALTabletService"), None
+    tablet, day.world.tablet_page = day.link.services.pop("ALTabletService"), None
     yield
-    day.rig.link.services["ALTabletService"] = tablet
+    day.link.services["ALTabletService"] = tablet
 
 
 @contextmanager
 def _rolled_away(day: Day) -> Iterator[None]:
     with _world("base", (0.0, 0.3, 0.2), day):
         yield
-    day.shop.watchdog.accept_position()
+    day.shop.position.accept()
 
 
 @contextmanager
@@ -69,8 +69,10 @@ def _site_broken_by_hand(day: Day) -> Iterator[None]:
 
 @contextmanager
 def _arms_blocked(day: Day) -> Iterator[None]:
-    day.shop.tap("show-me" if any(b.name == "show-me" for b in day.site.behaviours) else None, day.site.objects[0].name)
-    day.shop.play_behaviours()
+    day.shop.dispatcher.tap(
+        "show-me" if any(b.name == "show-me" for b in day.site.behaviours) else None, day.site.objects[0].name
+    )
+    day.shop.dispatcher.run_jobs()
     with _world("arms_blocked", True, day):
         yield
 

@@ -15,8 +15,9 @@ from tqdm import trange
 
 from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
-from pepper_app.runtime.loop import Event, Snapshot
+from pepper_app.shop.events import StateEntered
 from pepper_app.shop.report import Report
+from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.parser import load_site
 from pepper_app.states import State
 from pepper_app.vision.finder import FaceFinder
@@ -37,37 +38,37 @@ class Soak:
         self.faults, self.glances, self.usage = Counter[str](), 0, list[dict[str, float]]()
         self._changed = self._occupied = self._followed = 0.0
         self._rng, self._seconds = np.random.default_rng(options.seed), options.hours * 3600
-        self.day = Day(folder, FaceFinder(options.models), self._rng, options.fps, self._hear)
-        self.day.shop.watchdog.tablet_url = "the page"  # the simulator only takes note of it
+        self.day = Day(folder, FaceFinder(options.models), self._rng, options.fps)
+        self.day.shop.events.subscribe(StateEntered, self._on_state)
+        self.day.shop.tablet.keep_showing("the page")  # the simulator only takes note of it
         stories = (crowd(self.day, self._rng), self._break_things(), self._change_the_light(), self._take_stock())
         self._due = dict.fromkeys(stories, 0.0)
 
     def step(self) -> None:
-        day, t = self.day, self.day.rig.clock.t
+        day, t = self.day, self.day.clock.t
         for story, due in self._due.items():
             if t >= due:
                 self._due[story] = t + next(story)
         if day.world.tablet_page:
-            day.shop.watchdog.tablet_heard = t
+            day.shop.tablet.check_in()
         if day.world.scene.visitors:
             self._occupied = t
-        if step := day.step():
+        if step := day.try_step():
             self._look_for_a_stuck_state(t, step)
         else:
             self._changed = t
 
-    def _hear(self, event: Event) -> None:
-        if event["event"] == "state":
-            self._changed = event["t"]
-            if event["state"] == State.TARGET_REACHED and not event.get("asked"):
-                self.glances, self._followed = self.glances + 1, event["t"]
+    def _on_state(self, event: StateEntered) -> None:
+        self._changed = event.t
+        if event.state is State.TARGET_REACHED and not event.asked:
+            self.glances, self._followed = self.glances + 1, event.t
 
     def _fail(self, message: str) -> None:
-        self.failures.append(f"At {self.day.rig.clock.t:.0f} s, {message}")
+        self.failures.append(f"At {self.day.clock.t:.0f} s, {message}")
 
     def _look_for_a_stuck_state(self, t: float, step: Snapshot) -> None:
         state = step.decision.state
-        if step.attention is None or state is State.IDLE:
+        if step.controls.paused or state is State.IDLE:
             self._changed = t
         elif state is State.MUTUAL_GAZE and not self.day.world.frozen:
             if t - max(self._occupied, self._changed) > LONGEST_STARE_AT_NOBODY:
@@ -90,7 +91,7 @@ class Soak:
                     self._fail(f"staff had not been told of '{name}'.")
             yield RECOVERY
             self.faults[name] += 1
-            if day.shop.watchdog.problems or day.application.paused or not day.world.awareness_paused:
+            if day.shop.watchdog.problems or day.shop.panel.controls.paused or not day.world.awareness_paused:
                 self._fail(f"Pepper had not recovered from '{name}': {day.shop.watchdog.problems}")
 
     def _change_the_light(self) -> Iterator[float]:
@@ -124,7 +125,7 @@ def soak(options: Namespace) -> int:
         with closing(run.day):
             for _ in trange(math.ceil(options.hours * 3600 * options.fps), unit="frame", mininterval=10):
                 run.step()
-        (journal := Report()).add(run.day.shop.journal.path)
+        (journal := Report()).add(Path(scratch) / "journal.sqlite")
 
     world = run.day.world
     levels, out_of_range = run.levels(), world.neck.commands_out_of_range + world.arm_commands_out_of_range

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from datetime import datetime
 
 from pepper_app.attention.decision import Decision
-from pepper_app.shop.journal import Journal, Visit
+from pepper_app.shop.event_log import EventLog
+from pepper_app.shop.events import Tapped, UnlistedPlaceFollowed, VisitEnded
+from pepper_app.shop.visit import Visit
 from pepper_app.states import State
 
 GONE_AFTER = 10.0  # longer than a glance, during which nobody is seen
@@ -15,9 +17,9 @@ FIRST_DWELL = 0.4  # about what a look has lasted by the time that Pepper answer
 LONGEST_FRAME = 0.4
 
 
-class Visits:
-    def __init__(self, journal: Journal, now: Callable[[], datetime]) -> None:
-        self._journal, self._now = journal, now
+class VisitCounter:
+    def __init__(self, events: EventLog, now: Callable[[], datetime]) -> None:
+        self._events, self._now = events, now
         self._open: dict[int, tuple[float, Visit]] = {}  # by person, with when they were first seen
         self._before: tuple[float, Decision] | None = None
         self.counts = Counter(visits=0, eye_contacts=0, looks=0, taps=0)
@@ -35,25 +37,28 @@ class Visits:
                 visit.looks.append((decision.target.name, FIRST_DWELL))
                 self.counts["looks"] += 1
             elif decision.unlisted and before.state is State.MUTUAL_GAZE:
-                self._journal.add_unlisted(self._now(), decision.unlisted)
+                self._events.publish(UnlistedPlaceFollowed(decision.unlisted))
             elif decision.attended and visit.looks and visit.looks[-1][0] == decision.attended.name:
                 visit.looks[-1] = (decision.attended.name, visit.looks[-1][1] + min(t - then, LONGEST_FRAME))
         self._before = t, decision
-        self.close(lambda started, visit: t - started - visit.seconds > GONE_AFTER or visit.seconds > LONGEST)
+        self._end(lambda started, visit: t - started - visit.seconds > GONE_AFTER or visit.seconds > LONGEST)
 
-    def tap(self, tile: str | None, product: str | None) -> None:
-        """It belongs to the partner's visit, or else to the last person seen."""
-        self._journal.add_tap(self._now(), tile, product)
+    def on_tap(self, tile: str | None, product: str | None) -> None:
+        """A tap counts towards the partner's visit, or else that of the last person seen."""
+        self._events.publish(Tapped(tile, product))
         self.counts["taps"] += 1
         partner = self._before[1].partner if self._before else None
         if self._open:
             latest = max(self._open, key=lambda person: self._open[person][0] + self._open[person][1].seconds)
             self._open[partner if partner in self._open else latest][1].taps += 1
 
-    def close(self, is_over: Callable[[float, Visit], bool] = lambda started, visit: True) -> None:
+    def end_all(self) -> None:
+        self._end(lambda started, visit: True)
+
+    def _end(self, is_over: Callable[[float, Visit], bool]) -> None:
         for person, (started, visit) in list(self._open.items()):
             if is_over(started, visit):
                 del self._open[person]
                 if visit.seconds >= SHORTEST:
-                    self._journal.add_visit(visit)
+                    self._events.publish(VisitEnded(visit))
                     self.counts["visits"] += 1

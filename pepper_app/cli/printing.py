@@ -1,0 +1,13 @@
+"""Prints the application's announcements, one to a line."""
+
+from pepper_app.cli.options import print_json
+from pepper_app.shop.events import Announcement
+
+
+def print_announcement(event: Announcement, as_json: bool) -> None:
+    fields = event.as_json()
+    if as_json:
+        print_json(fields)
+    else:
+        words = [str(value) for key, value in fields.items() if key != "t" and value not in (None, "state")]
+        print(f"{event.t:8.2f} s  {'  '.join(words)}", flush=True)

@@ -1,0 +1,51 @@
+"""How staff, behaviours and the watchdog steer the work on each frame, from other threads."""
+
+import threading
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pepper_app.attention.observation import Glance
+from pepper_app.site.model import Site
+
+
+@dataclass(frozen=True)
+class Controls:
+    """All that a frame's outcome depends on, besides the frames themselves."""
+
+    site: Site
+    pauses: frozenset[str] = frozenset()  # each reason for which joint attention is paused
+    resting: bool = False  # the robot is at rest or in safeguard, and must not be moved
+    held_head: tuple[float, float] | None = None  # the head's yaw and pitch while paused
+    eye_colour: int | None = None  # a behaviour's, in place of the state's own
+    glance: Glance | None = None  # a behaviour's request, which only one frame gets
+
+    @property
+    def paused(self) -> bool:
+        return bool(self.pauses) or self.resting
+
+
+class ControlPanel:
+    """Holds the current controls. Any thread may change them, and a reader always gets one consistent value."""
+
+    def __init__(self, controls: Controls) -> None:
+        self._controls, self._lock = controls, threading.RLock()
+
+    @property
+    def controls(self) -> Controls:
+        return self._controls
+
+    def change(self, **fields: Any) -> None:
+        with self._lock:
+            self._controls = replace(self._controls, **fields)
+
+    def pause(self, reason: str, paused: bool) -> None:
+        with self._lock:
+            pauses = self._controls.pauses
+            self.change(pauses=pauses | {reason} if paused else pauses - {reason})
+
+    def take_for_frame(self) -> Controls:
+        """The controls for the next frame. A requested glance goes with them, and is not given again."""
+        with self._lock:
+            controls = self._controls
+            self.change(glance=None)
+        return controls

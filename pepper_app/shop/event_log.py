@@ -1,0 +1,42 @@
+"""The one channel through which the application's parts hear what has happened."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pepper_app.shop.events import Announcement, Event
+
+Kind = TypeVar("Kind", bound=Event)
+
+REMEMBERED = 1000
+
+
+class EventLog:
+    """Gives each event to the readers of its kind, one event at a time, and remembers the latest announcements.
+
+    A reader runs on the publisher's thread, which may be the one that handles frames. So it only takes note, and
+    leaves calls to the robot to another thread.
+    """
+
+    def __init__(self) -> None:
+        self._readers: list[tuple[type, Callable[[Any], object]]] = []
+        self._announcements: deque[tuple[int, Announcement]] = deque(maxlen=REMEMBERED)
+        self._count, self._lock = 0, threading.RLock()
+
+    def subscribe(self, kind: type[Kind], reader: Callable[[Kind], object]) -> None:
+        self._readers.append((kind, reader))
+
+    def publish(self, event: Event) -> None:
+        with self._lock:
+            if isinstance(event, Announcement):
+                self._count += 1
+                self._announcements.append((self._count, event))
+            for kind, reader in self._readers:
+                if isinstance(event, kind):
+                    reader(event)
+
+    def announcements(self, after: int = 0) -> list[tuple[int, Announcement]]:
+        """Those that are still remembered and whose number is over `after`. The first has the number 1."""
+        with self._lock:
+            return [(number, event) for number, event in self._announcements if number > after]

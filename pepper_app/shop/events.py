@@ -1,0 +1,118 @@
+"""Each kind of thing that can happen in the application. event_log.py takes them to their readers.
+
+An `Announcement` is public: it is printed, logged and served as the JSON that docs/api.md describes. The other kinds
+stay inside the application.
+"""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, Self
+
+from pepper_app.attention.decision import Decision
+from pepper_app.shop.snapshot import Snapshot
+from pepper_app.shop.visit import Visit
+from pepper_app.site.model import Site
+from pepper_app.states import State
+
+BehaviourStatus = Literal["started", "finished", "cancelled", "skipped a step"]
+
+
+@dataclass(frozen=True)
+class Announcement:
+    NAME: ClassVar[str]
+
+    t: float  # seconds since the application started
+
+    def as_json(self) -> dict[str, Any]:
+        return {"t": round(self.t, 2), "event": self.NAME, **self._fields()}
+
+    def _fields(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "t"}
+
+
+@dataclass(frozen=True)
+class StateEntered(Announcement):
+    NAME = "state"
+
+    state: State
+    object: str | None
+    place: tuple[float, ...] | None  # of a glance that has no object
+    asked: bool  # a behaviour asked for this glance
+
+    @classmethod
+    def of(cls, t: float, decision: Decision) -> Self:
+        name = decision.target.name if decision.target else None
+        return cls(t, decision.state, name, decision.unlisted, decision.asked)
+
+    def _fields(self) -> dict[str, Any]:
+        optional = {"place": self.place, "asked": self.asked}
+        return {"state": self.state.value, "object": self.object} | {
+            key: value for key, value in optional.items() if value
+        }
+
+
+@dataclass(frozen=True)
+class BehaviourProgressed(Announcement):
+    NAME = "behaviour"
+
+    behaviour: str
+    status: BehaviourStatus
+    object: str | None
+    cause: str | None = None  # why a step was skipped
+
+    def _fields(self) -> dict[str, Any]:
+        fields = {"behaviour": self.behaviour, "status": self.status, "object": self.object}
+        return fields | {"cause": self.cause} if self.cause else fields
+
+
+@dataclass(frozen=True)
+class VisitorLed(Announcement):
+    """Pepper drew attention to an object, and saw whether the visitor's gaze followed."""
+
+    NAME = "led"
+
+    object: str | None
+    followed: bool
+
+
+@dataclass(frozen=True)
+class FaultFound(Announcement):
+    NAME = "fault"
+
+    fault: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class FaultCleared(Announcement):
+    NAME = "recovered"
+
+    fault: str
+
+
+@dataclass(frozen=True)
+class SiteLoaded:
+    """This site is now in use: at the start, and after each change."""
+
+    site: Site
+
+
+@dataclass(frozen=True)
+class Tapped:
+    """A visitor tapped a tile or a product on the tablet."""
+
+    tile: str | None
+    product: str | None
+
+
+@dataclass(frozen=True)
+class UnlistedPlaceFollowed:
+    place: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class VisitEnded:
+    visit: Visit
+
+
+# A `Snapshot` is published for every frame.
+Event = Announcement | Snapshot | SiteLoaded | Tapped | UnlistedPlaceFollowed | VisitEnded

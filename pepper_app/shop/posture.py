@@ -1,0 +1,42 @@
+"""Puts the robot to rest outside opening hours or on a low battery, and wakes it again."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from pepper_app.robot.performer import Performer
+from pepper_app.robot.telemetry import Telemetry
+from pepper_app.shop.controls import ControlPanel
+
+EARLIEST_YEAR = 2025  # a clock that says less has lost the time
+MINUTES_A_DAY = 24 * 60
+
+
+class Posture:
+    """Staff have the last word: Pepper rests only once each time, and wakes only from a rest that it began itself."""
+
+    def __init__(
+        self, performer: Performer, telemetry: Telemetry, panel: ControlPanel, now: Callable[[], datetime]
+    ) -> None:
+        self._performer, self._telemetry, self._panel, self._now = performer, telemetry, panel, now
+
+    def adjust(self, battery_is_low: bool) -> None:
+        controls = self._panel.controls
+        should_rest, awake = battery_is_low or is_closed(controls.site.hours, self._now()), not controls.resting
+        was_awake = self._telemetry.recall("Resting")  # before the present rest; None if there is none
+        if should_rest and was_awake is None:
+            self._telemetry.remember("Resting", awake)
+            if awake:
+                self._performer.set_awake(False)
+        elif not should_rest and was_awake is not None:
+            if was_awake and not awake:
+                self._performer.set_awake(True)
+            self._telemetry.remember("Resting", None)
+        elif awake:
+            self._performer.lower_stuck_arms()
+
+
+def is_closed(hours: tuple[int, int] | None, now: datetime) -> bool:
+    if hours is None or now.year < EARLIEST_YEAR:
+        return False
+    opens, closes = hours
+    return (60 * now.hour + now.minute - opens) % MINUTES_A_DAY >= ((closes - opens) % MINUTES_A_DAY or MINUTES_A_DAY)
