@@ -1,1 +1,1 @@
-"""Joint attention for the Pepper robot. docs/analyze.md has the Python API."""
+"""Joint attention for the Pepper robot. docs/architecture.md is a map of this package."""

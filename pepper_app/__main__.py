@@ -1,3 +1,5 @@
+"""Lets `python -m pepper_app` stand for the `pepper-app` command."""
+
 from pepper_app.cli.main import main
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+"""The number of processor cores that this process may use."""
+
 import os
 
 CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 32)

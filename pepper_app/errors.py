@@ -1,5 +1,8 @@
+"""The exceptions whose messages are written for users."""
+
+
 class UserError(Exception):
-    """A mistake that the user can mend. The message is one line: the cause, then the mend."""
+    """A mistake that the user can fix. The message is one line, which gives the cause and then what to do."""
 
 
 class Advice(Exception):

@@ -1,9 +1,11 @@
+"""Where files are cached, and how one is replaced safely."""
+
 import os
 from pathlib import Path
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A power cut leaves the old file or the new one."""
+    """Replaces a file in one step, so that a power cut leaves either the old content or the new."""
     partial = path.with_name(f".{path.name}.partial")
     with partial.open("wb") as file:
         file.write(content)

@@ -40,7 +40,7 @@ def _robot_from_neck(hip_roll: float, hip_pitch: float, knee_pitch: float) -> Tr
 
 @dataclass(frozen=True)
 class Joints:
-    """Positive head yaw turns left, and positive head pitch looks down."""
+    """The five joint angles that place the camera. Positive head yaw turns left, and positive pitch looks down."""
 
     head_yaw: float = 0
     head_pitch: float = 0

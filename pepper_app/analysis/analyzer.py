@@ -1,4 +1,4 @@
-"""Gaze in pictures and videos, with no robot."""
+"""The Python API behind `pepper-app analyze`. docs/analyze.md describes it."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -29,9 +29,11 @@ from pepper_app.vision.tracker import FaceTracker
 
 
 class Analyzer:
-    """`site` and `joints` place the camera among objects. Without `intrinsics` it is Pepper's, scaled to fit.
+    """Finds faces, and where each one looks, in pictures and videos.
 
-    With `scene`, where a look ends is judged from the whole picture, and not from the gaze ray alone.
+    Without `intrinsics`, the lens is taken to be Pepper's, scaled to the picture. With `site`, the camera is Pepper's
+    at the angles in `joints`, and each look is matched to the site's objects. With `scene`, the end of a look is judged
+    from the whole picture as well as from the gaze ray.
     """
 
     def __init__(
@@ -47,7 +49,7 @@ class Analyzer:
         self._intrinsics, self._site, self._joints = intrinsics, site, joints or Joints()
 
     def picture(self, image: Array, source: str = "", heads: Sequence[ArrayLike] = ()) -> Result:
-        """One picture, as OpenCV holds it: 8-bit BGR. `heads` are boxes of people who may face away."""
+        """Analyses one 8-bit BGR picture. `heads` are the boxes of people who may be facing away."""
         picture = self._seen(image)
         result = self._result(source, 0, picture, self._finder.find(picture), None)
         return self._with_scene(result, heads)
@@ -55,7 +57,7 @@ class Analyzer:
     def video(
         self, images: Iterable[Array], fps: float, source: str = "", heads: Boxes | None = None
     ) -> Iterator[Result]:
-        """Consecutive pictures, through which faces are tracked."""
+        """Analyses consecutive pictures, and tracks faces from each to the next."""
         tracked = self._tracked(images, fps, source)
         if not (self._scene or heads):
             return tracked
@@ -65,7 +67,7 @@ class Analyzer:
     def files(
         self, paths: Iterable[str | Path], on_error: OnError = fail, heads: Boxes | None = None
     ) -> Iterator[Result]:
-        """Pictures, videos and folders, in order. A bad file raises UserError, unless `on_error` takes it."""
+        """Analyses pictures, videos and folders in order. A bad file raises UserError, or goes to `on_error`."""
 
         def read(path: Path) -> Result:
             return self.picture(read_picture(path), str(path), heads.get((path.resolve(), 0), ()) if heads else ())
@@ -108,7 +110,7 @@ class Analyzer:
 
 
 def _in_order(jobs: Iterable[Callable[[], Result]], on_error: OnError) -> Iterator[Result]:
-    """On every core, and never further ahead than that takes, so that memory stays flat."""
+    """Runs the jobs on every core and yields their results in order. Few run ahead, so memory stays flat."""
     pending: deque[Future[Result]] = deque()
 
     def finish(leaving: int) -> Iterator[Result]:

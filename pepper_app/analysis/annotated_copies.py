@@ -11,7 +11,7 @@ from pepper_app.vision.drawing import annotated
 
 
 class AnnotatedCopies:
-    """Never overwrites a file: a name that is taken gets a number."""
+    """Writes each result into a folder. It never overwrites a file: a name that is taken gets a number."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -1,4 +1,4 @@
-"""Pictures and videos on disk."""
+"""Finds and decodes pictures and videos on disk."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -42,7 +42,7 @@ def is_video(path: Path) -> bool:
 
 
 def gather(paths: Iterable[str | Path], on_error: OnError = fail) -> list[Path]:
-    """Files in the order given. A folder stands for its pictures and videos by name, subfolders included."""
+    """Lists the files in the order given. A folder stands for all the pictures and videos under it, by name."""
     files = []
     for path in map(Path, paths):
         if path.is_dir():
@@ -64,7 +64,7 @@ def gather(paths: Iterable[str | Path], on_error: OnError = fail) -> list[Path]:
 
 
 def read_picture(path: Path) -> Array:
-    """As 8-bit BGR, turned upright."""
+    """Decodes a picture as 8-bit BGR, turned upright."""
     try:
         image = (
             _heic(path)
@@ -83,7 +83,7 @@ def read_picture(path: Path) -> Array:
 
 
 def _heic(path: Path) -> Array | None:
-    """What iPhones save, and OpenCV does not read."""
+    """Decodes HEIC, which iPhones save and OpenCV does not read."""
     import pi_heif  # only here, because the robot has no need of it
 
     picture = pi_heif.open_heif(path, bgr_mode=True)

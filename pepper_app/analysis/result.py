@@ -27,7 +27,7 @@ class Result:
 
     @cached_property
     def looks(self) -> Looks:
-        """For each face in turn, and then for each of the user's head boxes that holds none."""
+        """Where each look ends: first the faces', then those of the user's head boxes that hold no face."""
         return self.scene or by_their_rays(self.faces, self.picture)
 
     def as_json(self) -> dict[str, Any]:

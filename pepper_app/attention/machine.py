@@ -159,7 +159,7 @@ class Attention:
         return held if held is not None and held >= 0 and not self._is_the_answered_look(held) else None
 
     def _is_the_answered_look(self, held: int) -> bool:
-        """A still gaze between two objects may tip either way, and that is no new look."""
+        """Whether Pepper has answered this look. A still gaze may tip between two objects, and is still one look."""
         if self._answered is None:
             return False
         chosen, ray = self._answered
@@ -207,6 +207,6 @@ class Attention:
 
 
 def diagram() -> str:
-    """The machine, in Mermaid."""
+    """The states and their transitions, as a Mermaid diagram."""
     arrows = [f"    {source} --> {to}: {condition.replace('_', ' ')}" for source, to, condition in TRANSITIONS]
     return "\n".join(["stateDiagram-v2", f"    [*] --> {State.IDLE}", *arrows])

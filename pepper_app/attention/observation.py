@@ -9,6 +9,8 @@ from pepper_app.vision.face import Face
 
 @dataclass(frozen=True)
 class Gaze:
+    """One person's eyes and gaze ray in one frame."""
+
     track: int
     eyes: Array
     ray: Array
@@ -19,13 +21,15 @@ class Gaze:
 
 @dataclass(frozen=True)
 class Glance:
-    """A behaviour's request: look at that object; or with None, stop looking."""
+    """A behaviour's request that Pepper look at an object. With None, it asks Pepper to stop looking."""
 
     object: str | None
 
 
 @dataclass(frozen=True)
 class Observation:
+    """All that the deciding code is told about one frame."""
+
     t: float
     joints: Joints
     people: tuple[Gaze, ...] = ()

@@ -27,7 +27,7 @@ class FaceAtSite:
 
     @property
     def target(self) -> str | None:
-        """None when Pepper would be unsure."""
+        """The name of what the face looks at, or None when Pepper would be unsure."""
         name, probability = self.likeliest
         return name if probability >= THRESHOLDS.sure else None
 

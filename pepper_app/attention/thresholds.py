@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Thresholds:
-    """In metres, radians and seconds."""
+    """The values are in metres, radians and seconds."""
 
     # How one frame's gaze ray is scored against each target (belief.py).
     stretch: float = 0.08  # the network reads rendered looks this much too near the camera, so rays are turned outwards

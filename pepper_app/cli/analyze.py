@@ -1,4 +1,4 @@
-"""`pepper-app analyze`."""
+"""`pepper-app analyze`: gaze in pictures, folders and videos."""
 
 import math
 import sys

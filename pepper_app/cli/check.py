@@ -1,4 +1,4 @@
-"""`pepper-app check`."""
+"""`pepper-app check`: validates a site and prints it."""
 
 import logging
 from argparse import Namespace

@@ -1,4 +1,4 @@
-"""The `pepper-app` command."""
+"""Declares the subcommands of `pepper-app`, runs the chosen one, and turns a user's mistake into one line."""
 
 import io
 import logging

@@ -1,4 +1,4 @@
-"""What subcommands are declared with. It imports nothing heavy, so that --help answers at once."""
+"""Helpers for declaring subcommands. They import nothing heavy, so that --help answers at once."""
 
 import argparse
 import json
@@ -21,7 +21,7 @@ class Parser(argparse.ArgumentParser):
 def add_command(
     commands: Any, name: str, handler: str, summary: str, *, json: bool = True, models: bool = True
 ) -> Parser:
-    """`handler` is "module:function". It is imported only to run, and may return an exit status."""
+    """Declares a subcommand. `handler` is "module:function", is imported only to run, and may return an exit status."""
     parser: Parser = commands.add_parser(name, help=summary, description=summary)
     parser.set_defaults(handler=handler)
     if json:

@@ -1,4 +1,4 @@
-"""`pepper-app replay`."""
+"""`pepper-app replay`: decides again on a recording that `run --record` made."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""`pepper-app report`."""
+"""`pepper-app report`: visitor figures from one journal or many."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""From an address that a user typed to a link."""
+"""Turns the address that a user typed into a link to that robot."""
 
 import getpass
 import os

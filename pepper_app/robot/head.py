@@ -20,7 +20,10 @@ LEAST_MOVE = 0.005
 
 
 class RobotHead:
-    """A robot that is resting stays so, unless `wake` is set. One that is put to rest later is never woken."""
+    """A context in which the application has the robot's head, eyes and camera.
+
+    A robot that is resting on entry is woken only if `wake` is set. One that is put to rest later is left resting.
+    """
 
     def __init__(self, link: Link, camera: Camera, wake: bool = True) -> None:
         self._link, self.camera, self._wake = link, camera, wake
@@ -39,7 +42,7 @@ class RobotHead:
         self._undo.close()
 
     def _borrow(self, undo: ExitStack) -> None:
-        """Each step is undone in reverse, even if a later one fails."""
+        """Takes over the robot, and adds to `undo` the call that reverses each step."""
         call = self._link.call
 
         def afterwards(*request: Any, **timeout: float) -> None:
@@ -83,7 +86,10 @@ class RobotHead:
             log.warning("%s", error)
 
     def reclaim(self) -> None:
-        """Call every second or so: each change of Life's state hands the head and the eyes back to NAOqi."""
+        """Takes the head and eyes back.
+
+        Call it every second, as NAOqi retakes them when Autonomous Life changes state.
+        """
         state = call_if_present(self._link, "ALAutonomousLife", "getState")
         awareness_has_the_head = call_if_present(self._link, "ALBasicAwareness", "isAwarenessPaused") is False
         if state != self._life_state or awareness_has_the_head:

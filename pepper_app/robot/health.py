@@ -1,4 +1,7 @@
-"""Checks on a robot. Each returns what it found, or raises with the mend. None of them moves anything."""
+"""The checks that `doctor` runs on a robot. Each returns what it found, or raises an error that says what to do.
+
+None of them moves anything.
+"""
 
 import time
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""Pepper's voice, arms and tablet, and its words to other programs. What takes time returns a future."""
+"""Pepper's voice, arms and tablet, and its messages to other programs. An action that takes time gives a future."""
 
 import math
 import re
@@ -20,7 +20,7 @@ HANGING = (1.56, 0.14)
 
 
 def plain_speech(text: str) -> str:
-    """NAOqi obeys backslash tags, `^call(...)` and `$name=value` in what it is given to say."""
+    """Removes what NAOqi would obey instead of saying: backslash tags, `^call(...)` and `$name=value`."""
     text = re.sub(r"\$\s*(\d+(?:[.,]\d+)*)", r"\1 dollars", text)
     return " ".join(re.sub(r"[\\^$\x00-\x1f]", " ", text).split())
 
@@ -64,7 +64,7 @@ class Performer:
             self._move_arm(pointing, *HANGING)
 
     def point(self, position: Array) -> None:
-        """With the nearer arm, by its shoulder alone, since NAOqi 2.9 has no ALTracker."""
+        """Points with the nearer arm. It turns only the shoulder, because NAOqi 2.9 has no ALTracker."""
         side = 1 if position[1] >= 0 else -1
         if self._pointing == -side:
             self._move_arm(-side, *HANGING)
@@ -74,7 +74,7 @@ class Performer:
         self._move_arm(side, float(np.clip(math.atan2(-z, x), -2, 2)), float(np.clip(math.asin(outward), *ROLL_RANGE)))
 
     def lower_stuck_arms(self) -> None:
-        """Collision protection cancels an arm's move when someone comes close, so check and try again."""
+        """Lowers an arm that stayed up, as one does when collision protection cancels its move."""
         for side in self._raised - {self._pointing}:
             if abs(self._link.call("ALMotion", "getAngles", _shoulder(side), True)[0] - HANGING[0]) < 0.2:
                 self._raised.discard(side)

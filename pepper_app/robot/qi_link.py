@@ -23,7 +23,7 @@ def import_qi() -> ModuleType:
 
 
 class Login:
-    """qi asks a factory for an authenticator, and that for the credentials. This is both."""
+    """Gives qi the user's credentials. It is both the authenticator and the factory that qi asks for one."""
 
     def __init__(self, password: str) -> None:
         self._password = password
@@ -36,7 +36,7 @@ class Login:
 
 
 class QiLink:
-    """Connects again by itself after NAOqi restarts."""
+    """A link that connects again by itself after NAOqi restarts."""
 
     def __init__(self, url: str, password: str | None = None) -> None:
         self._qi, self._url, self._password = import_qi(), url, password

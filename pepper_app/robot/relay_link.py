@@ -24,7 +24,7 @@ def on_the_robot() -> bool:
 
 
 class RelayLink:
-    """Starts a new relay whenever the last one has died, as it does when NAOqi restarts."""
+    """A link that starts a new relay whenever the last one has died, as it does when NAOqi restarts."""
 
     def __init__(self, url: str) -> None:
         self._url, self._lock = url, threading.Lock()

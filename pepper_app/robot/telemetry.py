@@ -1,4 +1,4 @@
-"""What the robot knows of itself."""
+"""Reads the robot's temperatures, battery, odometry and events, and keeps notes in its ALMemory."""
 
 import json
 from typing import Any
@@ -27,11 +27,14 @@ class Telemetry:
         return list(self._link.call("ALMotion", "getRobotPosition", True))
 
     def last_raised(self, event: str) -> Any:
-        """Changes whenever the event is raised. Subscribing from Python 3 fails on NAOqi 2.5, so events are polled."""
+        """A stamp that changes whenever the event is raised.
+
+        Python 3 cannot subscribe on NAOqi 2.5, so callers poll.
+        """
         return self._known("getTimestamp", event)
 
     def remember(self, name: str, value: Any) -> None:
-        """In ALMemory, which outlasts this process but, like odometry, not NAOqi's."""
+        """Stores a value in ALMemory. It outlasts this process but, like odometry, is lost when NAOqi restarts."""
         self._link.call("ALMemory", "insertData", f"PepperApp/{name}", json.dumps(value))
 
     def recall(self, name: str) -> Any:

@@ -1,4 +1,4 @@
-"""A shop's product list."""
+"""Reads the catalogue, which is a shop's product list."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Product:
 
 @dataclass(frozen=True)
 class Listing:
-    """One row. Most are not on display, so a row is only looked into once it is."""
+    """One row of the catalogue. Most products are not on display, so a row is checked only once it is placed."""
 
     path: Path
     line: int
@@ -50,7 +50,7 @@ class Listing:
 
 
 def read_catalogue(path: Path) -> dict[str, Listing]:
-    """By name, case-folded."""
+    """The catalogue's rows, by their case-folded names."""
     rows = read_rows(path, "name", LARGEST_MB)
     if len(rows) > MOST_PRODUCTS:
         raise UserError(f"{path} has {len(rows)} products. List {MOST_PRODUCTS} at most.")

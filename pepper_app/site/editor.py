@@ -23,7 +23,10 @@ LEAST_BASELINE, MOST_MISMATCH = 0.2, 0.12
 
 
 class Editor:
-    """`site` was read from `path`; with no path, it cannot be changed. `on_change` is given each new version."""
+    """Saves changes to a site that was read from `path`, and gives each new version to `on_change`.
+
+    With no path, the site cannot be changed.
+    """
 
     def __init__(self, site: Site, path: Path | None, on_change: Callable[[Site], None]) -> None:
         self._site, self._path, self._on_change, self._lock = site, path, on_change, threading.RLock()

@@ -29,7 +29,7 @@ class Object:
 
 @dataclass(frozen=True)
 class Timing:
-    """In seconds."""
+    """The durations of joint attention that a site may set, in seconds."""
 
     dwell: float = 0.3  # an object leads the belief for this long before Pepper turns to it
     glance: float = 2.0
@@ -65,7 +65,7 @@ class Site:
         return next((thing for thing in self.objects if thing.name.casefold() == name.casefold()), None)
 
     def as_json(self) -> dict[str, Any]:
-        """In the shape of a site file."""
+        """The site, with the keys of a site file."""
         keys = {
             "format": FORMAT,
             "objects": [{"name": thing.name, "position": list(thing.position)} for thing in self.objects],
@@ -83,7 +83,7 @@ class Site:
         return {key: value for key, value in keys.items() if value is not None}
 
     def warnings(self) -> list[str]:
-        """Of each object whose nearest neighbour, as the visitor sees them, is too near to tell apart."""
+        """A warning for each object that, as the visitor sees it, is too near its neighbour to tell them apart."""
         names = [thing.name for thing in self.objects] + ["Pepper's face", "Pepper's tablet"]
         rays = np.vstack([self.positions, Joints().eyes, Joints().tablet]) - self.visitor_eyes
         angles = angle_between(rays[: len(self.objects), None], rays)

@@ -40,7 +40,7 @@ OPTIONAL = (
 
 
 def find_site(source: str | Path) -> Path:
-    """A site file, or one of the examples by its name."""
+    """The path of a site file. `source` may also be the name of a shipped example."""
     examples = {path.stem: path for path in sorted(EXAMPLES.glob("*.yaml"))}
     path = Path(source) if Path(source).is_file() else examples.get(str(source))
     if path is None:
@@ -100,7 +100,7 @@ def _numbers(section: Setting | None, defaults: dict, lowest: float, highest: fl
 
 
 def _objects(entries: list[Setting], catalogue: dict[str, Listing], file: Setting) -> dict[str, Object]:
-    """By name, case-folded. A position in the site file overrides one in the catalogue."""
+    """The placed objects, by case-folded name. A position in the site file overrides one in the catalogue."""
     objects: dict[str, Object] = {}
     upright = Joints()
 

@@ -43,7 +43,7 @@ class Setting:
 
     @classmethod
     def parse(cls, content: bytes, path: Path) -> Self:
-        """`path` is named in messages, and its folder holds any files that the content names."""
+        """Reads YAML that belongs at `path`. Messages name that file, and other files are looked for beside it."""
         if len(content) > LARGEST_BYTES:
             raise UserError(f"{path} is over {LARGEST_BYTES // 1000} kB. Check that it is the right file.")
         try:
@@ -71,7 +71,7 @@ class Setting:
         return UserError(f"{self.path}, line {self.line + 1}: {message}")
 
     def entries(self) -> dict[str, "Setting"]:
-        """By key, in lower case."""
+        """The values of a mapping, by their keys in lower case."""
         if not self.is_mapping:
             raise self.mistake(f"{self.name} must be `key: value` pairs. Put a colon and a space after each key.")
         found: dict[str, Setting] = {}

@@ -1,4 +1,4 @@
-"""Tables, as spreadsheets save and open them."""
+"""Reads and writes CSV tables, in the forms that spreadsheets use."""
 
 import csv
 import io
@@ -42,7 +42,7 @@ def read_rows(path: Path, key: str, largest_mb: int) -> list[tuple[int, Row]]:
 
 
 def decimal(text: str) -> float:
-    """With a point or a comma; NaN if it is no number."""
+    """Reads a number with a decimal point or comma. It gives NaN for anything else."""
     try:
         return float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
@@ -50,7 +50,7 @@ def decimal(text: str) -> float:
 
 
 def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Quotes a cell that starts like a formula, which a spreadsheet would otherwise run."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
 
 

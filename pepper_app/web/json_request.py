@@ -1,4 +1,4 @@
-"""A request's JSON, checked field by field."""
+"""Reads the JSON body of a request, and checks it field by field."""
 
 from typing import Any
 
@@ -10,7 +10,10 @@ LONGEST_TEXT = 500
 
 
 class JsonRequest:
-    """Browsers let no other site's page send JSON here, so taking only JSON also stops forged requests."""
+    """The fields of the current request, or of one object within it.
+
+    Browsers let no other site's page send JSON here, so taking only JSON also stops forged requests.
+    """
 
     def __init__(self, fields: Any = None) -> None:
         self._fields = request.get_json() if fields is None else fields

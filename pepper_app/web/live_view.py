@@ -21,7 +21,7 @@ from pepper_app.vision.picture import Picture
 def live_view(
     shop: Shop, more: Callable[[], dict[str, Any]], looks: Callable[[list[Face], Picture], Looks] = by_their_rays
 ) -> Blueprint:
-    """`more` adds fields to /live, and `looks` says where each face's look ends."""
+    """Makes the routes. `more` adds fields to /live, and `looks` says where each face's look ends."""
     routes = Blueprint("view", __name__)
 
     def newest() -> Snapshot:

@@ -35,7 +35,7 @@ def read_secret(data: Path) -> str:
 
 
 def tablet_key(secret: str) -> str:
-    """For a tablet that is not on its own link. It opens the tablet's page and nothing else."""
+    """A key that opens the tablet's page and nothing else, for a tablet that is not on its own USB link."""
     return hmac.new(secret.encode(), b"tablet", "sha256").hexdigest()[:24]
 
 

@@ -1,4 +1,4 @@
-"""What every page shares, the demo's included."""
+"""The web server and the security headers that every page shares, the demo's included."""
 
 import logging
 import threading
@@ -33,7 +33,7 @@ def new_app() -> Flask:
 
 
 def local_app() -> Flask:
-    """For a page with no secret. Another site cannot reach it by pointing its own name at this machine."""
+    """An app for a page with no secret. Another site cannot reach it by pointing its own name at this machine."""
     app = new_app()
     app.config["TRUSTED_HOSTS"] = [LOOPBACK, "localhost"]
     return app

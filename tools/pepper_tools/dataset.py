@@ -61,7 +61,7 @@ class Sample:
         return Picture(image, self.camera.intrinsics or Intrinsics.pepper(width, height))
 
     def reading(self, finder: FaceFinder, picture: Picture) -> Reading | None:
-        """Of the face that the label is about."""
+        """The network's reading of the face that the label is about."""
         place = np.divide(picture.size, 2) if self.face is None else picture.camera.project(self.face)
 
         def boxes_away(reading: Reading) -> float:
@@ -93,7 +93,7 @@ def people(samples: list[Sample]) -> list[str]:
 
 
 def half(samples: list[Sample], which: str | None) -> list[Sample]:
-    """Every other person: the "first" half or the "second". With neither, everyone."""
+    """Keeps every other person, as the "first" or the "second" half. With neither, it keeps everyone."""
     chosen = set(people(samples)[which == "second" :: 2 if which else 1])
     return [sample for sample in samples if sample.subject in chosen]
 
@@ -103,7 +103,7 @@ def person(row: Row) -> str | None:
 
 
 def read_cameras(path: Path) -> dict[str, Camera]:
-    """By name, in lower case."""
+    """The cameras of cameras.yaml, by their names in lower case."""
     cameras = {}
     for name, entry in Setting.read(path).entries().items():
         given = entry.fields(["fx", "fy", "cx", "cy"], ["width", "height"])
@@ -145,7 +145,7 @@ def _sample(source: str, row: Row, folder: Path, cameras: dict[str, Camera]) -> 
 
 
 def _label(row: Row, column: str) -> str | None:
-    """One name however it was typed, so that nobody is on both sides of a split."""
+    """Gives a name one spelling however it was typed, so that nobody is on both sides of a split."""
     text = row.get(column, "").casefold()
     return f"{number:.15g}" if math.isfinite(number := decimal(text)) else text or None
 

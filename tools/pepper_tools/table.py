@@ -1,3 +1,5 @@
+"""Prints rows of figures as a table with aligned columns."""
+
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Reads a webcam on a thread of its own."""
+
 import threading
 from collections.abc import Callable
 
@@ -8,7 +10,7 @@ from pepper_app.geometry import Array
 
 
 def webcam(index: int, size: tuple[int, int] | None = None) -> Callable[[], Array]:
-    """Gives the newest picture."""
+    """Opens a webcam, and returns a function that gives its newest picture."""
     capture = cv2.VideoCapture(index)
     if size:
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])

@@ -65,7 +65,7 @@ class Encoder:
         self._network = Network(path)
 
     def __call__(self, image: Array) -> Array:
-        """Channel, row and column, from a BGR picture that is squashed square."""
+        """The features of a BGR picture that is squashed square, by channel, row and column."""
         square, side = cv2.resize(image, (self._side_px,) * 2, interpolation=cv2.INTER_AREA), self._side_px // PATCH_PX
         (tokens,) = self._network(np.array([((square[..., ::-1] - MEAN) / DEVIATION).transpose(2, 0, 1)]))
         return np.ascontiguousarray(tokens[1:].T.reshape(CHANNELS, side, side))

@@ -41,7 +41,7 @@ class Clip:
 
     @classmethod
     def simulated(cls, people: int, site: Site) -> "Clip":
-        """Each person looks at another object every second."""
+        """A rendered clip in which each person looks at another object every second."""
         rng, images, truths = np.random.default_rng(people), [], []
         scene, joints = Scene(site, rng), Joints(*Joints().aim(site.visitor_eyes))
         scene.visitors = [Visitor(np.add(site.visitor, [-0.2, y]), 1.5, rng) for y in (0, -0.35, 0.35)[:people]]
@@ -56,7 +56,7 @@ class Clip:
 
 
 def _fitted(image: Array) -> Array:
-    """Scaled to cover the camera's frame, and cut to it."""
+    """Scales a picture to cover the camera's frame, and cuts it to that size."""
     zoom = max(WIDTH / image.shape[1], HEIGHT / image.shape[0])
     scaled = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     top, left = (scaled.shape[0] - HEIGHT) // 2, (scaled.shape[1] - WIDTH) // 2

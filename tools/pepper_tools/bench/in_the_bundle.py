@@ -41,7 +41,7 @@ def track(finder: FaceFinder, frames: np.ndarray, fps: float) -> None:
 
 
 def network_ms(name: str, int8: bool) -> float:
-    """With empty weights, as ncnn's own benchmark does it."""
+    """Times one network with empty weights, as ncnn's own benchmark does."""
     layers = (SHIPPED / f"{name}.param").read_text()
     net, image = ncnn.Net(), np.zeros(NETWORKS[name], np.float32)
     net.opt.num_threads = 1

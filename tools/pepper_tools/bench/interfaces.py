@@ -1,4 +1,4 @@
-"""Times each way in, on a small input and a large one."""
+"""Times each command, API call and page request, on a small input and on a large one."""
 
 import os
 import tempfile
@@ -26,7 +26,7 @@ SECRET = "the benchmark's own"
 
 
 def interface_figures(clip: Clip, photos: int) -> dict[str, dict[str, float]]:
-    """`clip` shows one person."""
+    """The time and memory of each interface. `clip` must show one person."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         return dict([*_files(clip, photos, folder), *_faces(clip.images[-1]), *_shop(6, folder), *_shop(200, folder)])

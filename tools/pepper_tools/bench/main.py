@@ -1,3 +1,5 @@
+"""`pepper-app bench`: times each clip, and gathers the other benchmarks that were asked for."""
+
 import json
 import subprocess
 import tempfile
@@ -84,7 +86,7 @@ def measure(clip: Clip, site: Site, options: Namespace) -> dict[str, float]:
 
 
 def tracking(clip: Clip, tracked: list[list[Face]], alone: list[list[Face]]) -> dict[str, float]:
-    """Against running everything on every frame: how far the gaze moves, and how much further from the truth."""
+    """How far tracking moves the gaze, and how much further from the truth, against reading each frame afresh."""
     moves, costs = [], []
     for index, faces in enumerate(tracked):
         for face, still in (
@@ -99,7 +101,7 @@ def tracking(clip: Clip, tracked: list[list[Face]], alone: list[list[Face]]) -> 
 
 
 def live_loop_ms(clip: Clip, site: Site, models: Path | None) -> float:
-    """From the camera's YUV to the calls that move the head."""
+    """The time of one frame, from the camera's YUV to the calls that move the head."""
     pictures = [cv2.cvtColor(image, cv2.COLOR_BGR2YUV_YUY2) for image in clip.images]
 
     def once() -> float:
@@ -124,7 +126,7 @@ def peer(images: list[Array], python: Path, models: Path) -> dict[str, float]:
 
 
 def memory_mb(image: Array, models: Path | None) -> float:
-    """The peak of `pepper-app analyze` on one frame, which loads all that `run` does but `qi`."""
+    """The peak memory of `pepper-app analyze` on one frame. It loads all that `run` does, except `qi`."""
     with tempfile.TemporaryDirectory() as scratch:
         cv2.imwrite(frame := f"{scratch}/frame.png", image)
         return command_cost("analyze", frame, *(["--models", str(models)] if models else []))["memory_mb"]

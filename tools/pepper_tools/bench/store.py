@@ -28,7 +28,7 @@ def store_figures() -> dict[str, float]:
 
 
 def tap_delays(data: Path) -> dict[str, float]:
-    """From sending a tap to the answer that its behaviour has started, while `run` follows a simulated visitor."""
+    """Times taps until their behaviour has started, while `run` follows a simulated visitor."""
     processes = []
 
     def address_of(*arguments: str | Path) -> str:

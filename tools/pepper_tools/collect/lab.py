@@ -35,7 +35,7 @@ class Lab:
     second_camera: SecondCamera | None = None
 
     def dot(self, number: int) -> tuple[Array, Array]:
-        """Its place in the room, and as fractions of the screen. Dots run from 0, in reading order."""
+        """A dot's place in the room, and as fractions of the screen. Dots count from 0, in reading order."""
         row, column = divmod(number, COLUMNS)
         steps = np.array([COLUMNS - 1, ROWS - 1])
         gaps = np.minimum([COLUMN_GAP, ROW_GAP], (np.array(self.screen_size) - 2 * SCREEN_MARGIN) / steps)

@@ -1,3 +1,5 @@
+"""`pepper-app collect`: connects to the robot, and serves the participant's page."""
+
 import logging
 import time
 from argparse import Namespace

@@ -79,12 +79,12 @@ def collect_app(session: Session, consent: str) -> Flask:
 
     @app.put("/api/record")
     def record() -> dict[str, Any]:
-        session.record()
+        session.photograph_look()
         return state()
 
     @app.post("/api/keep")
-    def record_look() -> dict[str, Any]:
-        session.record_look(JsonRequest().optional_text("key"))
+    def store_look() -> dict[str, Any]:
+        session.store_look(JsonRequest().optional_text("key"))
         return state()
 
     @app.put("/api/end")

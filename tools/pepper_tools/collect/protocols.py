@@ -35,7 +35,7 @@ def screen_trials(lab: Lab, rounds: int, rng: np.random.Generator) -> list[Trial
 
 
 def table_trials(site: Site, rounds: int, rng: np.random.Generator) -> list[Trial]:
-    """One look in four is at the robot."""
+    """The looks of the table protocol. One in four is at the robot."""
     if not site.objects:
         raise UserError("The site has nothing to look at. Add objects to it.")
     level = None if site.table_height is None else np.eye(3)[2]

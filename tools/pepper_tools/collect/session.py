@@ -76,8 +76,8 @@ class Session:
             raise UserError("Pepper is resting. Wake it with a double press of its chest button.")
         self._kit.pepper.turn_head(0, pitch, HEAD_SPEED)
 
-    def record(self) -> None:
-        """Photographs the look that is being asked for. Nothing is stored before `keep`."""
+    def photograph_look(self) -> None:
+        """Photographs the look that is being asked for. Nothing is stored until `store_look`."""
         trial, kit = self._trial(), self._kit
         self.face_the_spot()
         if trial.dot is None:
@@ -92,8 +92,8 @@ class Session:
                 shots.append(Shot("second", number, Picture(newest(), second.intrinsics), second.robot_from_camera))
         self._shots = shots
 
-    def record_look(self, key: str | None) -> None:
-        """`key` answers the trial's arrow, if it has one."""
+    def store_look(self, key: str | None) -> None:
+        """Stores the photographed look. `key` is the answer to the trial's arrow, if it has one."""
         trial = self._trial()
         if not self._shots:
             raise UserError("That look has not been recorded yet. Press the space bar.")
@@ -117,7 +117,10 @@ class Session:
         return np.array([*place, self.participant.eye_height])
 
     def _as_seen(self, expected: Array) -> Array:
-        """People lean over a table, where 5 cm is 5°, so the mark gives only the eyes' range."""
+        """Moves the eyes to where the pictures show them, keeping only the mark's range.
+
+        People lean over a table, and 5 cm there is 5° of gaze.
+        """
         shot = self._shots[0]
         camera = shot.robot_from_camera
         seen = [

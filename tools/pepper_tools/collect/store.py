@@ -57,7 +57,7 @@ class Store:
         return participant
 
     def add(self, shots: list[tuple[Row, Array, Intrinsics]]) -> None:
-        """One trial. Its labels come last, so an interruption leaves it either whole or still to do."""
+        """Stores one trial. Its labels come last, so an interruption leaves it either whole or still to do."""
         for row, image, intrinsics in shots:
             self._declare(Camera(row["camera"], intrinsics, image.shape[1::-1]))
             path = self.folder / row["image"]
@@ -73,7 +73,10 @@ class Store:
             os.fsync(labels.fileno())
 
     def erase(self, name: str) -> int:
-        """Returns how many frames were theirs. Pictures go first, so an erasure that is cut short can be repeated."""
+        """Removes a participant, and returns how many frames were theirs.
+
+        The pictures go first, so that an erasure that is cut short can be repeated.
+        """
         rows, own = self.rows(), self.folder / name
         theirs = [row for row in rows if person(row) == name]
         if not theirs and not (own / CONSENT).exists():
@@ -108,7 +111,7 @@ class Store:
 
 
 def participant_name(text: str) -> str:
-    """It names a folder, and a cell that no spreadsheet takes for a formula, a date or a number."""
+    """Checks a participant's code. It must name a folder, and not look like a formula, date or number."""
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name := text.strip().lower()):
         raise UserError("Give the participant a code of letters and digits that starts with a letter, such as p01.")
     return name

@@ -1,3 +1,5 @@
+"""`pepper-app demo`: steps the simulated robot and the application, in time with the wall clock."""
+
 import logging
 import math
 import sys

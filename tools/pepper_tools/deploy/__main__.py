@@ -1,3 +1,5 @@
+"""The command line of deploy.sh."""
+
 from __future__ import annotations
 
 import subprocess

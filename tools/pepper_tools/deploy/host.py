@@ -17,7 +17,7 @@ CHECKOUT = Path(__file__).parents[3]
 
 
 def need_programs(**packages: str) -> None:
-    """Each keyword is a program, and its value the Debian package that has it."""
+    """Refuses to go on without these programs. Each keyword is a program, and its value the Debian package."""
     if missing := [program for program in packages if not shutil.which(program)]:
         names = " ".join(packages[program] for program in missing)
         raise UserError(f"This machine lacks {' and '.join(missing)}. On Debian or Ubuntu: sudo apt install {names}")
@@ -58,7 +58,7 @@ def debian_i386(suite: str, packages: list[str], *more_options: str) -> Path:
 
 
 def wheels(name: str, *requirements: str) -> Path:
-    """Unpacked, with no dependencies."""
+    """A folder with these wheels unpacked in it, without their dependencies."""
     pip = [
         sys.executable,
         "-m",

@@ -83,7 +83,7 @@ def _assemble(root: Path) -> None:
 
 
 def _copy_libraries(usr: Path, root: Path) -> None:
-    """Those that the loader says the interpreter and its modules need."""
+    """Copies the libraries that the loader says the interpreter and its modules need."""
     loader = usr / LIBRARY_FOLDERS[0] / "ld-linux.so.2"
     search = ":".join(str(usr / folder) for folder in LIBRARY_FOLDERS)
     needed = {loader}
@@ -101,5 +101,5 @@ def write_script(path: Path, text: str) -> None:
 
 
 def compile_python(root: Path, folder: Path) -> None:
-    """The Atom would take seconds over this at every start. The result holds no dates, so it uploads only once."""
+    """Compiles ahead, to save the robot seconds at every start. The result has no dates, so it uploads only once."""
     run(root / "bin" / "python", "-m", "compileall", "-q", "-f", "--invalidation-mode=checked-hash", "-s", root, folder)

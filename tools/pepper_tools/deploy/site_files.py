@@ -1,3 +1,5 @@
+"""Finds the files to upload with a site. deploy.sh has no YAML library, so it searches the text for file names."""
+
 from __future__ import annotations
 
 import re

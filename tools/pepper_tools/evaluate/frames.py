@@ -59,7 +59,7 @@ class Layout:
         return row | {"miss": 100 * length(miss)} | dict(zip(("miss_x", "miss_y"), axes @ miss, strict=True))
 
     def right_object(self, sample: Sample, face: Face | None) -> dict[str, float]:
-        """The nearest by angle."""
+        """Whether the object nearest to the gaze ray, by angle, is the one that was looked at."""
         candidates = self._candidates[sample.image.parent]
         if sample.object not in candidates or len(candidates) < 2:
             return {}

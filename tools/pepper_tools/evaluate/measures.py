@@ -1,3 +1,5 @@
+"""Measures of gaze error and of yes-or-no answers. They need only numpy."""
+
 import numpy as np
 
 from pepper_app.attention.thresholds import THRESHOLDS
@@ -8,12 +10,12 @@ REGION_90 = np.sqrt(THRESHOLDS.error_tail * (0.1 ** (-2 / THRESHOLDS.error_tail)
 
 
 def gaze_error(gaze: Array, truth: Array) -> Array:
-    """Yaw and pitch, as angles about the true gaze."""
+    """The error's yaw and pitch, as angles about the true gaze."""
     return yaw_pitch(axes_along(-truth, np.cross([0, 1, 0], -truth)) @ gaze)
 
 
 def detection_measures(scores: Array, truth: Array, threshold: float) -> dict[str, float]:
-    """Of a yes-or-no answer. Empty unless the truth has both."""
+    """AUC, precision, recall and F1 of a yes-or-no answer. It is empty unless the truth has both answers."""
     if truth.all() or not truth.any():
         return {}
     called = scores >= threshold
@@ -39,6 +41,6 @@ def average_precision(scores: Array, truth: Array) -> float:
 
 
 def plane_miss(origin: Array, gaze: Array, target: Array, normal: Array) -> Array | None:
-    """From the target to where a ray meets its plane; None if the ray never does."""
+    """The vector from the target to where a ray meets the target's plane; None if it never does."""
     point = ray_meets_plane(origin, gaze, target, normal)
     return None if point is None else point - target

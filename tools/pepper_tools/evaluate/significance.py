@@ -13,7 +13,7 @@ Test = dict[str, Any]
 
 
 def tests(frames: pd.DataFrame) -> list[Test]:
-    """Those that the data allows."""
+    """Runs each statistical test that the data allows."""
     frames = frames[frames.error.notna()]
     with np.errstate(all="ignore"):
         found = [*_paired(frames, "model", "camera"), *_paired(frames, "camera", "model")]

@@ -88,7 +88,7 @@ def _box(corners: Array) -> Array:
 
 
 def _rows(path: Path, pictures: Path, count: int) -> Iterator[tuple[Path, Array]]:
-    """A picture's name, and then that many numbers."""
+    """Reads rows that each hold a picture's name and then that many numbers."""
     for line, text in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
         if not text.strip(", \t"):
             continue

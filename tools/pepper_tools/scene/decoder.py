@@ -40,7 +40,7 @@ class Block(nn.Module):
 
 
 class SceneDecoder(nn.Module):
-    """`without` may hold "cone", which gives the published design, "scene" and "fusion"."""
+    """The decoder. `without` may name "scene", "fusion" or "cone"; leaving out the cone gives the published design."""
 
     def __init__(self, side: int, width: int, without: Collection[str] = ()) -> None:
         super().__init__()
@@ -78,7 +78,7 @@ def _resized(maps: Tensor, size: tuple[int, int]) -> Tensor:
 
 
 def loss(answers: tuple[Tensor, Tensor], heatmaps: Tensor, inside: Tensor, in_out_weight: float) -> Tensor:
-    """The paper's: a target out of the frame teaches no heatmap."""
+    """GazeTarget360's loss, in which a target out of the frame teaches no heatmap."""
     per_head = functional.binary_cross_entropy_with_logits(answers[0], heatmaps, reduction="none").mean((1, 2))
     in_or_out = functional.binary_cross_entropy_with_logits(answers[1], inside)
     return (per_head * inside).sum() / inside.sum().clamp(min=1) + in_out_weight * in_or_out

@@ -21,7 +21,7 @@ WIDEST_TURN = math.radians(80)
 
 @dataclass(frozen=True)
 class Onlooker:
-    """In the camera frame."""
+    """A rendered person and the places that they might look at, in the camera frame."""
 
     box: Array  # as fractions of the picture
     eyes: Array
@@ -67,7 +67,7 @@ def random_room(rng: np.random.Generator) -> tuple[Array, list[Onlooker]]:
 
 
 def _targets(visitor: Visitor, kinds: list[Array], rng: np.random.Generator) -> Array:
-    """The own table, any thing, another person, or else a place on the walls, the floor or the ceiling."""
+    """Places to look at: the person's own table, any thing, another person, or the walls, floor or ceiling."""
     bearings, slopes = visitor.heading + rng.normal(0, 0.6, TARGETS), rng.normal(-0.1, 0.3, TARGETS)
     rays = np.c_[np.cos(bearings), np.sin(bearings), slopes]
     bounds = np.where(rays > 0, [furniture.HALF_ROOM] * 2 + [furniture.CEILING], [-furniture.HALF_ROOM] * 2 + [0])
@@ -108,7 +108,7 @@ def _shelves(rng: np.random.Generator, parts: list[Mesh], things: list[Array]) -
 
 
 def _thing(base: Array, rng: np.random.Generator, parts: list[Mesh], things: list[Array]) -> None:
-    """Round or square, and now and then as flat as a sheet of paper."""
+    """An object that is round or square, and now and then as flat as a sheet of paper."""
     heights, radii = furniture.PROFILES[rng.integers(len(furniture.PROFILES))]
     size = log_uniform(rng, 0.006, 0.02) * np.array([1, rng.uniform(0.6, 1.5), 0.05 if rng.random() < 0.3 else 1])
     shape = lathe(np.add(heights, 5), radii, int(rng.choice([4, 12]))) * size @ rotation("z", rng.uniform(0, 3))
@@ -121,7 +121,7 @@ def _colour(rng: np.random.Generator, darkest: float, lightest: float) -> Array:
 
 
 def _worn(image: Array, rng: np.random.Generator) -> Array:
-    """Real surfaces are never evenly lit or evenly coloured."""
+    """Makes a surface uneven, because real ones are never evenly lit or evenly coloured."""
     blotches = (rng.normal(0, rng.uniform(0, 0.1), (cells, cells)).astype(np.float32) for cells in (4, 14, 60))
     shade = np.exp(sum(cv2.resize(layer, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC) for layer in blotches))
     return cv2.convertScaleAbs(image * shade[..., None])

@@ -1,3 +1,5 @@
+"""`pepper-app train-scene`: trains the scene decoder, on rendered rooms or on datasets."""
+
 import hashlib
 import json
 from argparse import Namespace

@@ -15,7 +15,7 @@ from pepper_tools.sim.rig import Rig
 
 
 class Day(Rig):
-    """`folder` holds site.yaml, and gets the journal. `site` stays as it was at the start, as the room does."""
+    """A rig whose `folder` holds site.yaml and gets the journal. `site` stays as it was at first, as the room does."""
 
     def __init__(
         self, folder: Path, finder: FaceFinder, rng: np.random.Generator, fps: int, events: EventLog | None = None
@@ -25,7 +25,7 @@ class Day(Rig):
         self.call = self.link.call
 
     def try_step(self) -> Snapshot | None:
-        """None while the robot does not answer."""
+        """Steps once, and gives None while the robot does not answer."""
         with suppress(RobotError):
             return self.step()
         return None

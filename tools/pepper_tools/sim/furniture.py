@@ -19,7 +19,7 @@ PROFILES = (
 
 
 def panel(corner: ArrayLike, across: ArrayLike, up: ArrayLike, colour: ArrayLike, tile: float) -> Mesh:
-    """Cut into tiles, so that the parts behind the camera can be dropped."""
+    """A flat surface, cut into tiles so that the parts behind the camera can be dropped."""
     steps = [np.linspace(np.zeros(3), np.asarray(side), 2 + int(np.linalg.norm(side) / tile)) for side in (across, up)]
     return sheet(np.asarray(corner) + steps[0][:, None] + steps[1], colour)
 
@@ -65,7 +65,7 @@ def display(site: Site) -> list[Mesh]:
 
 
 def body(robot_from_body: Transform, clothes: Array) -> Mesh:
-    """From the collar to the floor, in proportion to the height of the eyes."""
+    """A person's body from the collar to the floor, in proportion to the height of their eyes."""
     eye_height = robot_from_body.translation[2]
     below_eyes = np.array([0.135, 0.17, 0.2, 0.25, 0.45, 0.5 * eye_height, 0.51 * eye_height, eye_height])
     half_widths = np.array([0.062, 0.1, 0.18, 0.22, 0.215, 0.18, 0.17, 0.12]) * min(eye_height / 1.55, 1.05)

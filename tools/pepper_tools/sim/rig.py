@@ -22,7 +22,7 @@ def attention_only(site: Site, finder: FaceFinder, fps: int) -> Setup:
 
 
 class Rig:
-    """It does in turn what `run` does on three threads."""
+    """Assembles the application as `run` does, and does in turn what `run` does on three threads."""
 
     def __init__(self, setup: Setup, rng: np.random.Generator, events: EventLog | None = None) -> None:
         self.clock, self.started = SteppedClock(), datetime(2027, 3, 1, 9)

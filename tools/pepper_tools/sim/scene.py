@@ -50,7 +50,7 @@ class Scene:
         self._lighting = lighting.turned(HEAD_FROM_CAMERA.rotation)
 
     def photograph(self, t: float, robot_from_camera: Transform, turning: Array) -> Array:
-        """BGR. `turning` is the head's speed in yaw and pitch."""
+        """Renders the camera's picture, as BGR. `turning` is the head's speed in yaw and pitch."""
         camera_from_robot = robot_from_camera.inverse()
         image, depths = self._empty_room(camera_from_robot)
         if self.backdrop:
@@ -108,7 +108,7 @@ def _window(centre: Array, reach: Array | float) -> tuple[slice, slice] | None:
 
 
 def _draw_plain(mesh: Mesh, image: Array, depths: Array, camera_from_robot: Transform) -> None:
-    """With simple shading and no shadows."""
+    """Draws with simple shading and no shadows."""
     seen = camera_from_robot(mesh.vertices)
     triangles = mesh.triangles[(seen[mesh.triangles, 2] > NEAREST).all(1)]
     if not len(triangles):

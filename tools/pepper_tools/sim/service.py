@@ -1,3 +1,5 @@
+"""The base class of the simulator's NAOqi services."""
+
 from pepper_tools.sim.world import World
 
 

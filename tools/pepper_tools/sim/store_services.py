@@ -34,7 +34,7 @@ class ALMemory(Service):
         return self.getTimestamp(key)[0]
 
     def subscriber(self, key: str) -> None:
-        """As NAOqi 2.5 answers Python 3's qi."""
+        """Fails, as it does when Python 3's qi calls NAOqi 2.5."""
         raise RuntimeError("Invalid signature")
 
     def getTimestamp(self, key: str) -> list[Any]:

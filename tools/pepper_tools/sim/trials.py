@@ -156,7 +156,7 @@ class Trial:
 
 
 def miss(eyes: Array, ray: Array, target: Array, on_a_table: bool) -> float | None:
-    """On a table, the distance in the target's level plane, as the study measures it. Otherwise from the ray."""
+    """How far a look misses. On a table that is in the target's level plane, and elsewhere it is from the ray."""
     if not on_a_table:
         return length(np.cross(target - eyes, ray))
     point = point_at_height(eyes, ray, target[2])

@@ -79,7 +79,7 @@ class Visitor:
 
     @property
     def eyes(self) -> Array:
-        """At rest, once any walk is over."""
+        """Where the eyes will be at rest, once any walk is over."""
         return self._place.at(math.inf)
 
     def walk_to(self, t: float, place: Array) -> float:

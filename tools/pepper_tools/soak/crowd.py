@@ -21,7 +21,7 @@ def crowd(day: Day, rng: np.random.Generator) -> Iterator[float]:
 
 
 def _people(day: Day, rng: np.random.Generator, start: list[float], heading: float) -> list[Visitor]:
-    """Mostly one, and sometimes as many as five."""
+    """Brings in a group, which is mostly one person and sometimes as many as five."""
     places = [np.add(start, [0.5 * index, 0.4 * index * (-1) ** index]) for index in range(min(rng.geometric(0.6), 5))]
     day.world.scene.visitors = [Visitor(place, rng.uniform(1.05, 1.85), rng, heading) for place in places]
     return day.world.scene.visitors

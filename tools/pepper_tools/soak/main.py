@@ -1,3 +1,5 @@
+"""`pepper-app soak`: runs the day, and looks for stuck states, unreported faults and leaks."""
+
 import math
 import statistics
 import tempfile
