@@ -1,0 +1,70 @@
+"""The examples work, the docs quote them as they are, and every link in the docs leads somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import eventually
+from staging import Stage
+
+from pepper_app.runtime.self_test import PORTRAIT
+from pepper_app.site.parser import load_site
+from pepper_app.web.pages import read_secret, serve_shop
+from pepper_tools.collect.lab import load_lab
+from pepper_tools.sim.day import Day
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+PAGES = {
+    path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "models/README.md"]
+}
+
+
+def test_every_example_is_quoted_and_every_quoted_program_is_an_example():
+    blocks = [block for text in PAGES.values() for block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text)]
+    examples = {path.read_text("utf-8") for path in EXAMPLES.rglob("*.*") if "__pycache__" not in path.parts}
+    assert {code for language, code in blocks if language == "python"} <= examples <= {code for _, code in blocks}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (page.parent / name).resolve() if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_analyze_files():
+    (line,) = subprocess.check_output([sys.executable, EXAMPLES / "analyze_files.py", PORTRAIT], text=True).splitlines()
+    assert re.fullmatch(rf"{re.escape(str(PORTRAIT))} 0 \[.*\] eye contact: \d+%", line)
+
+
+def test_print_looks(day):
+    assert day.follows_gaze_within(8)
+    with closing(serve_shop(day.shop, day.folder, "127.0.0.1", 0)) as server:
+        command = [sys.executable, EXAMPLES / "print_looks.py", f"{server.url}#{read_secret(day.folder)}"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | {"no_proxy": "*"}) as script:
+            line = script.stdout.readline()
+            script.kill()
+    assert line == "bottle\n"
+
+
+def test_the_coffee_shop_makes_its_offer(tmp_path, finder):
+    with Day(shutil.copytree(EXAMPLES / "coffee-shop", tmp_path / "shop"), finder, np.random.default_rng(1), 5) as day:
+        day.world.scene.visitors = Stage(day.site.visitor).look_at(day.site.find("coffee").position, t=3).people
+        for _ in range(30):
+            day.step()
+        eventually(lambda: "Coffee is on offer, at €6.50." in day.world.spoken)
+
+
+def test_the_smallest_site_and_the_lab_file():
+    assert load_site(EXAMPLES / "smallest-site.yaml").find("mug").position == (0.6, 0.3, 0.8)
+    assert load_lab(EXAMPLES / "lab.yaml").second_camera.size == (3840, 2160)
