@@ -37,7 +37,8 @@ class Camera:
         self._handle = ""
         self._stamp: object = None
         self._sample = b""
-        self._heard = -math.inf
+        self._heard = self._asked = -math.inf
+        self.failure: str | None = None  # why the camera gave no picture, if it raised an error
         self._recent: deque[tuple[float, Joints]] = deque()
 
     def open(self) -> None:
@@ -55,23 +56,34 @@ class Camera:
                 self._link.call("ALVideoDevice", "unsubscribe", handle)
 
     def read(self) -> Frame:
-        if self._clock() - self._heard > SILENT_FOR:
-            self.open()
+        """Raises RobotError only if the joints cannot be read. Without pictures, the head must still come back up."""
         # The joints come first: over Wi-Fi a picture takes 0.4 s to arrive, and shows the moment it was asked for.
         joints, t = Joints(*self._link.call("ALMotion", "getAngles", JOINTS, True)), self._clock()
+        yuv = None
+        try:
+            if self._heard == -math.inf or self._asked - self._heard > SILENT_FOR:
+                self.open()
+            yuv = self._new_picture()
+        except RobotError as error:
+            self.failure = str(error)
+        self._asked = t
+        if yuv is not None:
+            self._heard, self.failure = t, None
+        return Frame(t, joints, yuv, self._is_steady(t, joints))
+
+    def _new_picture(self) -> Array | None:
         reply = self._link.call("ALVideoDevice", "getImageRemote", self._handle) if self._handle else None
-        steady = self._is_steady(t, joints)
         if not reply or not reply[6] or tuple(reply[4:6]) == self._stamp:
-            return Frame(t, joints, None, steady)
+            return None
         width, height, layers, colour_space = reply[:4]
         if colour_space != YUV422 or len(reply[6]) != width * height * layers:
             raise RobotError(f"ALVideoDevice sent {len(reply[6])} bytes in colour space {colour_space}, not YUV422")
         # A camera that has frozen may go on stamping its last picture. A live one has noise, unless it is blank.
         self._stamp, sample = tuple(reply[4:6]), bytes(reply[6][::101])
         if sample == self._sample and len(set(sample)) > BLANK_LEVELS:
-            return Frame(t, joints, None, steady)
-        self._sample, self._heard = sample, t
-        return Frame(t, joints, np.frombuffer(reply[6], np.uint8).reshape(height, width, layers), steady)
+            return None
+        self._sample = sample
+        return np.frombuffer(reply[6], np.uint8).reshape(height, width, layers)
 
     def _is_steady(self, t: float, joints: Joints) -> bool:
         while len(self._recent) > 1 and t - self._recent[1][0] >= STEADY_FOR:

@@ -49,7 +49,7 @@ class RobotHead:
             undo.callback(self._try, call, *request, **timeout)
 
         undo.callback(self._try, self.camera.close)
-        self.camera.open()
+        self._try(self.camera.open)  # it keeps trying, and staff are told
         if call_if_present(self._link, "ALBasicAwareness", "isAwarenessPaused") is False:
             afterwards("ALBasicAwareness", "resumeAwareness")
         for ability in ABILITIES:

@@ -19,6 +19,10 @@ def failure(service: str, method: str, cause: str) -> RobotError:
     return kind(f"{service}.{method}: {first_line}")
 
 
+def explain_robot(error: RobotError) -> str:
+    return f"NAOqi, the robot's own software, does not answer ({error}). If it lasts, restart Pepper."
+
+
 class Link(Protocol):
     def call(self, service: str, method: str, *arguments: Any, timeout: float = TIMEOUT) -> Any: ...
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -12,7 +13,7 @@ from pepper_app.geometry import Array, unit
 from pepper_app.robot.head import WAKE_TIMEOUT
 from pepper_app.robot.link import Link, RobotError, call_if_present
 
-SPEECH_TIMEOUT, BEHAVIOUR_TIMEOUT = 90.0, 300.0
+SPEECH_TIMEOUT, SPEECH_TIMEOUT_A_LETTER, BEHAVIOUR_TIMEOUT = 15.0, 0.2, 300.0
 ARM_SPEED = 0.2
 SHOULDER = np.array([-0.057, 0.14974, 0.907])  # the left one, standing
 ROLL_RANGE = (0.0088, 1.562)
@@ -33,6 +34,7 @@ class Performer:
     def __init__(self, link: Link) -> None:
         self._link, self._waiters = link, ThreadPoolExecutor(3, "performer")
         self._running: dict[Future[Any], tuple[str, ...]] = {}  # and the call that stops each
+        self._speech_failures: dict[str, str | None] = {}  # by language, of the last thing said in it
         self._raised: set[int] = set()
         self._pointing: int | None = None
 
@@ -43,7 +45,23 @@ class Performer:
 
     def say(self, text: str, language: str) -> Future[Any]:
         speech = ("ALTextToSpeech", "say", plain_speech(text), language)
-        return self._start(speech, SPEECH_TIMEOUT, ("ALTextToSpeech", "stopAll"))
+        spoken = self._start(
+            speech, SPEECH_TIMEOUT + SPEECH_TIMEOUT_A_LETTER * len(text), ("ALTextToSpeech", "stopAll")
+        )
+
+        def note_the_outcome(_: object) -> None:
+            if spoken in self._running and not spoken.cancelled():  # speech that was stopped may raise
+                self._speech_failures[language] = str(spoken.exception() or "") or None
+
+        spoken.add_done_callback(note_the_outcome)
+        return spoken
+
+    def languages(self) -> list[str]:
+        return list(self._link.call("ALTextToSpeech", "getAvailableLanguages"))
+
+    def speech_failure(self, languages: Iterable[str]) -> str | None:
+        """Why the last thing said in one of these languages failed, if it did."""
+        return next(filter(None, map(self._speech_failures.get, languages)), None)
 
     def run(self, behaviour: str) -> Future[Any]:
         stop = ("ALBehaviorManager", "stopBehavior", behaviour)

@@ -9,7 +9,6 @@ from datetime import datetime
 from pathlib import Path
 
 from pepper_app.attention.decision import IDLE
-from pepper_app.errors import UserError
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.head import RobotHead
 from pepper_app.robot.link import Link
@@ -63,14 +62,14 @@ def assemble(
     """
     with RobotHead(link, Camera(link, setup.fps, clock), setup.wake) as head, closing(Performer(link)) as performer:
         panel = ControlPanel(Controls(setup.site, resting=not head.may_act))
-        shop = _connect_shop(setup, panel, events, performer, Telemetry(link), clock, now)
+        shop = _connect_shop(setup, panel, events, performer, Telemetry(link), head.camera, clock, now)
         events.publish(SiteLoaded(setup.site))
         events.publish(StateEntered.of(0, IDLE))
         try:
             yield Application(head, Pipeline(setup.finder, background), shop)
         finally:
             shop.visits.end_all()
-            with suppress(sqlite3.Error, UserError):  # the watchdog has reported it
+            with suppress(sqlite3.Error, OSError):  # the journal has counted what is lost
                 shop.journal.flush()
 
 
@@ -80,10 +79,11 @@ def _connect_shop(
     events: EventLog,
     performer: Performer,
     telemetry: Telemetry,
+    camera: Camera,
     clock: Callable[[], float],
     now: Callable[[], datetime],
 ) -> Shop:
-    latest, journal = LatestPicture(), Journal(setup.data / "journal.sqlite" if setup.data else None)
+    latest, journal = LatestPicture(), Journal(setup.data / "journal.sqlite" if setup.data else None, now)
     editor = Editor(setup.site, setup.site_file, lambda site: events.publish(SiteLoaded(site)))
     player, visits = Player(panel, performer, events), VisitCounter(events, now)
     dispatcher = Dispatcher(panel, player, visits, MemoryEvents(performer, telemetry), clock)
@@ -91,18 +91,21 @@ def _connect_shop(
     events.subscribe(SiteLoaded, lambda event: panel.change(site=event.site))
     events.subscribe(Snapshot, latest.on_snapshot)
     dispatcher.subscribe_to(events)
-    journal.subscribe_to(events, now)
+    journal.subscribe_to(events)
 
-    hardware, posture = HardwareChecks(telemetry, latest, clock), Posture(performer, telemetry, panel, now)
+    hardware = HardwareChecks(telemetry, camera, performer, latest, clock)
+    posture = Posture(performer, telemetry, panel, now)
     position = Position(telemetry, panel, setup.data / "moved" if setup.data else None)
     tablet, display_set_up = Tablet(performer, clock), DisplaySetUp(panel, clock)
     checks: dict[str, Check] = {
         "set-up": display_set_up.end_if_due,
         "camera": hardware.check_camera,
+        "slow": hardware.check_frame_rate,
         "neck": hardware.check_neck,
         "moved": position.check,
         "battery": hardware.check_battery,
         "posture": lambda: posture.adjust(hardware.battery_is_low),
+        "speech": lambda: hardware.check_speech(panel.controls.site),
         "tablet": tablet.check,
         "site": editor.reload,
         "journal": journal.flush,

@@ -2,15 +2,13 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from pepper_app.errors import UserError
-from pepper_app.shop.journal import open_journal
+from pepper_app.shop.journal_file import read_journal
 from pepper_app.site.spreadsheet import as_text, to_csv
 
 STAGES = ("passed", "eye_contact", "looked", "tapped")
@@ -25,16 +23,13 @@ class Report:
     plans: list[dict[str, Any]] = field(default_factory=list)
     unlisted: list[dict[str, Any]] = field(default_factory=list)
     faults: Counter[str] = field(default_factory=Counter)
+    lost: int = 0  # records that are missing from the journals
 
     def add(self, path: Path, since: str = "0", until: str = "9") -> None:
         """Days are YYYY-MM-DD, and both ends count."""
-        try:
-            with closing(open_journal(path)) as database:
-                self._read(database, path, {"since": since, "until": f"{until}~"})
-        except sqlite3.Error as error:
-            raise UserError(
-                f"{path} cannot be read as a journal ({error}). Check the path, or copy it again."
-            ) from error
+        with read_journal(path) as journal:
+            self._read(journal.database, path, {"since": since, "until": f"{until}~"})
+            self.lost += journal.lost
 
     def _read(self, database: sqlite3.Connection, path: Path, period: dict[str, str]) -> None:
         stages = "count(*), sum(eye_contact), sum(looks > 0), sum(taps > 0)"
@@ -83,6 +78,7 @@ class Report:
             ],
             "unlisted": self.unlisted,
             "faults": dict(self.faults.most_common()),
+            "lost_records": self.lost,
         }
 
     def page(self) -> str:

@@ -26,13 +26,17 @@ class Snapshot:
 class LatestPicture:
     """Remembers the last snapshot that has a picture, and counts how many there have been."""
 
+    TIMES = 8
+
     def __init__(self) -> None:
         self.snapshot: Snapshot | None = None
         self.count = 0
+        self.times: tuple[float, ...] = ()  # of the last few
 
     def on_snapshot(self, snapshot: Snapshot) -> None:
         if snapshot.frame.yuv is not None:
             self.snapshot, self.count = snapshot, self.count + 1
+            self.times = (*self.times, snapshot.frame.t)[-self.TIMES :]
 
 
 def picture_of(frame: Frame, site: Site) -> Picture:

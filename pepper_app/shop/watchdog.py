@@ -3,15 +3,15 @@
 import sqlite3
 from collections.abc import Callable
 
-from pepper_app.errors import UserError
-from pepper_app.robot.link import RobotError
+from pepper_app.errors import UserError, explain_storage
+from pepper_app.robot.link import RobotError, explain_robot
 from pepper_app.shop.controls import ControlPanel
 from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.events import FaultCleared, FaultFound
 
 Check = Callable[[], str | None]  # it returns what staff should know, or None if all is well
 
-FAULTS = ("naoqi", "camera", "neck", "moved", "battery", "tablet", "site", "journal")
+FAULTS = ("naoqi", "camera", "slow", "neck", "moved", "battery", "speech", "tablet", "site", "journal")
 PAUSING = ("moved", "neck")
 
 
@@ -25,23 +25,28 @@ class Watchdog:
         self.problems: dict[str, str] = {}  # by fault; replaced whole, so other threads may read it
 
     def run_checks(self) -> None:
-        t, before = self._clock(), self.problems
-        self.problems = problems = self._find_problems()
-        for name in problems.keys() - before.keys():
-            self._events.publish(FaultFound(t, name, problems[name]))
-        for name in before.keys() - problems.keys():
-            self._events.publish(FaultCleared(t, name))
-        for name in PAUSING:
-            self._panel.pause(name, name in problems)
-
-    def _find_problems(self) -> dict[str, str]:
-        found: dict[str, str | None] = {}
+        """Each finding is told at once, because the next check may have to wait for a robot that hangs."""
+        robot_answers = True
         for name, check in self._checks.items():
             try:
-                found[name] = check()
+                self._tell(name, check())
             except RobotError as error:
-                found[name] = self.problems.get(name)
-                found["naoqi"] = f"NAOqi does not answer ({error}). If it lasts, restart Pepper."
-            except (OSError, sqlite3.Error, UserError) as error:
-                found[name] = f"{str(error).rstrip('.')}. Check the robot's free space, and its data folder."
-        return {name: message for name, message in found.items() if message}
+                if robot_answers:
+                    self._tell("naoqi", explain_robot(error))
+                robot_answers = False
+            except UserError as error:
+                self._tell(name, str(error))
+            except (OSError, sqlite3.Error) as error:
+                self._tell(name, explain_storage(error))
+        if robot_answers:
+            self._tell("naoqi", None)
+
+    def _tell(self, name: str, problem: str | None) -> None:
+        was_known = name in self.problems
+        self.problems = {key: text for key, text in (self.problems | {name: problem}).items() if text}
+        if problem and not was_known:
+            self._events.publish(FaultFound(self._clock(), name, problem))
+        elif was_known and not problem:
+            self._events.publish(FaultCleared(self._clock(), name))
+        if name in PAUSING:
+            self._panel.pause(name, bool(problem))

@@ -56,9 +56,10 @@ def test_a_shop_with_a_visitor(traced, start, tmp_path):
     assert "mutual_gaze" in printed
     assert addresses == {"127.0.0.1"}
     kept = [path for path in (tmp_path / "home").rglob("*") if path.is_file()]
-    assert {path.rpartition("/")[2] for path in written} <= {
+    assert {path.rpartition("/")[2].rstrip("-0123456789") for path in written} <= {
         "journal.sqlite",
         "journal.sqlite-journal",
+        "journal.sqlite.tally",
         "secret",
         "machine_id",
     }

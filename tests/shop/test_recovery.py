@@ -18,6 +18,8 @@ HOT = "Device/SubDeviceList/HeadPitch/Temperature/Sensor/Status"
         ("dropped_frames", 1, "camera"),
         ("frozen", True, "camera"),
         ("washed_out", True, "camera"),
+        ("most_fps", 1, "slow"),
+        ("voices", ("French",), "speech"),
         ("battery", 5, "battery"),
     ],
 )
@@ -25,7 +27,7 @@ def test_staff_are_told_of_a_fault_and_it_clears(day, setting, broken, fault):
     day.run(1)
     healthy = getattr(day.world, setting)
     setattr(day.world, setting, broken)
-    day.run(6)
+    day.run(7)
     assert list(day.shop.watchdog.problems) == [fault]
     assert day.world.awake == (fault != "battery")
     setattr(day.world, setting, healthy)
@@ -142,3 +144,22 @@ def test_a_site_edited_by_hand_takes_effect_unless_it_is_broken(day):
     day.run(1)
     assert day.follows_gaze_within(10)
     assert day.happened(state="target_reached")[0]["object"] == "flask"
+
+
+def test_the_head_comes_up_when_the_camera_raises_during_a_glance(day):
+    assert day.follows_gaze_within(8)
+    assert day.world.joints().head_pitch > 0.2
+    day.link.raising = ("ALVideoDevice",)
+    day.run(6)
+    assert day.world.joints().head_pitch < 0
+    assert "ALVideoDevice" in day.shop.watchdog.problems["camera"]
+    day.link.raising = ()
+    assert day.follows_gaze_within(10)
+
+
+def test_speech_that_fails_is_a_fault_until_something_is_said(day):
+    for raising, faults in [(("ALTextToSpeech.say",), ["speech"]), ((), [])]:
+        day.link.raising = raising
+        day.shop.dispatcher.tap("show-me", "mug")
+        day.run(6)
+        assert list(day.shop.watchdog.problems) == faults

@@ -1,5 +1,6 @@
 """NAOqi's services, with the names, limits and quirks of the real ones."""
 
+from collections.abc import Callable
 from dataclasses import astuple
 from types import MappingProxyType
 from typing import Any
@@ -46,7 +47,7 @@ class ALVideoDevice(Service):
         if not handle or camera != 0 or colour_space not in dict(self.CONVERSIONS):
             return ""
         # A size that the camera lacks is replaced without a word.
-        self._handles[handle] = self.SIZES.get(resolution, self.SIZES[2]), colour_space, min(max(fps, 1), 30)
+        self._handles[handle] = self.SIZES.get(resolution, self.SIZES[2]), colour_space, max(fps, 1)
         return handle
 
     def unsubscribe(self, handle: str) -> bool:
@@ -61,7 +62,8 @@ class ALVideoDevice(Service):
     def getImageRemote(self, handle: str) -> tuple | None:
         if handle not in self._handles or self._rng.random() < self._world.dropped_frames:
             return None
-        size, colour_space, fps = self._handles[handle]
+        size, colour_space, asked_fps = self._handles[handle]
+        fps = min(asked_fps, self._world.most_fps)
         stamp = int(self._world.clock() * fps + 1e-6) / fps
         if self._latest is None or stamp > self._latest[0]:
             self._latest = stamp, self._world.photograph()
@@ -213,15 +215,27 @@ def naoqi(world: World, version: str = "2.5") -> dict[str, Service]:
 
 
 class DirectLink:
-    """Calls the services in this process, with no `qi`."""
+    """Calls the services in this process, with no `qi`.
 
-    def __init__(self, services: dict[str, Service]) -> None:
-        self.services = services
+    A call fails if its "Service.method" starts with something in `raising`, or times out if with something in
+    `hanging`. `sleep` waits out that timeout.
+    """
+
+    def __init__(self, services: dict[str, Service], sleep: Callable[[float], None] = lambda seconds: None) -> None:
+        self.services, self._sleep = services, sleep
+        self.raising: tuple[str, ...] = ()
+        self.hanging: tuple[str, ...] = ()
 
     def call(self, service: str, method: str, *arguments: Any, timeout: float = TIMEOUT) -> Any:
         if service not in self.services:
             raise MissingService(f"Cannot find service '{service}' in index")
+        name = f"{service}.{method}"
+        if name.startswith(self.hanging):
+            self._sleep(timeout)
+            raise RobotError(f"{name}: no answer in {timeout:g} s")
+        if name.startswith(self.raising):
+            raise RobotError(f"{name}: internal error")
         try:
             return getattr(self.services[service], method)(*arguments)
         except RuntimeError as error:
-            raise RobotError(f"{service}.{method}: {error}") from error
+            raise RobotError(f"{name}: {error}") from error

@@ -57,20 +57,21 @@ class ALTabletService(Service):
 
 
 class ALTextToSpeech(Service):
-    LANGUAGES = ("English", "French")
-
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._stopped = threading.Event()
 
     def say(self, text: str, language: str) -> None:
-        if language not in self.LANGUAGES:
+        if language not in self._world.voices:
             raise RuntimeError(f"{language} is not installed")
         self._world.spoken.append(text)
         self._stopped = stopped = threading.Event()
         for _ in range(10 + len(text)):
             if not stopped.is_set():
                 self._world.clock.sleep(0.07)
+
+    def getAvailableLanguages(self) -> list[str]:
+        return list(self._world.voices)
 
     def stopAll(self) -> None:
         self._stopped.set()

@@ -55,6 +55,8 @@ class World:
         # A test injects a fault by setting one of these.
         self.base = (0.0, 0.0, 0.0)  # x, y and heading in the room: the robot has been rolled
         self.battery = 80
+        self.voices: tuple[str, ...] = ("English", "French")
+        self.most_fps = 30.0  # of the camera
         self.arms_blocked = self.frozen = self.washed_out = False
         self.dropped_frames = 0.02  # the share of requests that get None
         self.direct: Callable[[float], None] = lambda t: None  # moves the visitors before each frame
