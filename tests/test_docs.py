@@ -47,6 +47,12 @@ def test_analyze_files():
     assert re.fullmatch(rf"{re.escape(str(PORTRAIT))} 0 \[.*\] eye contact: \d+%", line)
 
 
+def test_track_camera(tmp_path):
+    stream = Stage((1.2, 0)).film(tmp_path / "stream.mp4", 3)
+    printed = subprocess.check_output([sys.executable, EXAMPLES / "track_camera.py", stream], text=True)
+    assert re.fullmatch(r"([\d.]+ s, face 0: yaw \S+ pitch \S+ robot\n){3}", printed)
+
+
 def test_print_looks(day):
     assert day.follows_gaze_within(8)
     with closing(serve_shop(day.shop, day.folder, "127.0.0.1", 0)) as server:

@@ -1,20 +1,23 @@
 """The Python API behind `pepper-app analyze`. docs/analyze.md describes it."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, starmap
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pepper_app.analysis.media import OnError, Video, fail, gather, is_video, read_picture
+from pepper_app.analysis.media import OnError, fail, gather, is_video, read_picture
 from pepper_app.analysis.result import Result
 from pepper_app.analysis.scene.boxes import Boxes
 from pepper_app.analysis.scene.reader import SceneReader
+from pepper_app.analysis.shots import ShotTracker
+from pepper_app.analysis.video import Video
 from pepper_app.attention.single_frame import FaceAtSite
 from pepper_app.cores import CORES
 from pepper_app.errors import UserError
@@ -25,7 +28,6 @@ from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.head import heads_of
 from pepper_app.vision.picture import Picture
-from pepper_app.vision.tracker import FaceTracker
 
 
 class Analyzer:
@@ -51,18 +53,18 @@ class Analyzer:
     def picture(self, image: Array, source: str = "", heads: Sequence[ArrayLike] = ()) -> Result:
         """Analyses one 8-bit BGR picture. `heads` are the boxes of people who may be facing away."""
         picture = self._seen(image)
-        result = self._result(source, 0, picture, self._finder.find(picture), None)
+        result = self._result(source, 0, picture, self._finder.find(picture))
         return self._with_scene(result, heads)
 
     def video(
         self, images: Iterable[Array], fps: float, source: str = "", heads: Boxes | None = None
     ) -> Iterator[Result]:
-        """Analyses consecutive pictures, and tracks faces from each to the next."""
-        tracked = self._tracked(images, fps, source)
-        if not (self._scene or heads):
-            return tracked
-        path, boxes = Path(source).resolve(), heads or {}
-        return _in_order((partial(self._with_scene, one, boxes.get((path, one.frame), ())) for one in tracked), fail)
+        """Analyses evenly spaced pictures, and tracks faces from each to the next."""
+        return self._video(((image, frame / fps) for frame, image in enumerate(images)), source, heads)
+
+    def tracker(self, source: str = "") -> "Tracker":
+        """Starts to follow the faces before one live camera."""
+        return Tracker(self, source)
 
     def files(
         self, paths: Iterable[str | Path], on_error: OnError = fail, heads: Boxes | None = None
@@ -78,22 +80,24 @@ class Analyzer:
             for path in files if videos else ():
                 try:
                     video = Video(path)
-                    yield from self.video(video, video.fps, str(path), heads)
+                    yield from self._video(video.frames(), str(path), heads)
+                    video.report_damage()
                 except UserError as error:
                     on_error(error)
 
-    def _tracked(self, images: Iterable[Array], fps: float, source: str) -> Iterator[Result]:
-        tracker = FaceTracker(self._finder)
-        for frame, image in enumerate(images):
-            picture = self._seen(image)
-            yield self._result(source, frame, picture, tracker.update(picture, frame / fps), fps)
+    def _video(self, frames: Iterable[tuple[Array, float]], source: str, heads: Boxes | None) -> Iterator[Result]:
+        tracked = starmap(self.tracker(source)._follow, frames)
+        if not (self._scene or heads):
+            return tracked
+        path, boxes = Path(source).resolve(), heads or {}
+        return _in_order((partial(self._with_scene, one, boxes.get((path, one.frame), ())) for one in tracked), fail)
 
-    def _result(self, source: str, frame: int, picture: Picture, faces: list[Face], fps: float | None) -> Result:
+    def _result(self, source: str, frame: int, picture: Picture, faces: list[Face], t: float | None = None) -> Result:
         at_site = {}
         if self._site:
             at_site = {face.track: FaceAtSite.of(face, self._site, self._joints) for face in faces}
             faces = [placed.face for placed in at_site.values()]
-        return Result(source, frame, picture, faces, fps, self._site, at_site)
+        return Result(source, frame, picture, faces, t, self._site, at_site)
 
     def _with_scene(self, result: Result, boxes: Sequence[ArrayLike]) -> Result:
         if self._scene is None:
@@ -107,6 +111,26 @@ class Analyzer:
         if image.dtype != "uint8" or image.shape[2:] != (3,) or not image.size:
             raise UserError(f"The picture is {image.dtype} of shape {image.shape}. Give uint8 BGR: height, width, 3.")
         return Picture(image, self._intrinsics or Intrinsics.pepper(image.shape[1], image.shape[0]))
+
+
+class Tracker:
+    """Takes one camera's frames as they come, and follows each face from one to the next."""
+
+    def __init__(self, analyzer: Analyzer, source: str) -> None:
+        self._analyzer, self._source, self._faces = analyzer, source, ShotTracker(analyzer._finder)
+        self._frame, self._t = -1, -math.inf
+
+    def update(self, image: Array, t: float, heads: Sequence[ArrayLike] = ()) -> Result:
+        """Analyses the next 8-bit BGR frame, which was taken at `t` seconds on any clock."""
+        return self._analyzer._with_scene(self._follow(image, t), heads)
+
+    def _follow(self, image: Array, t: float) -> Result:
+        if not math.isfinite(t) or t < self._t:
+            mend = "Give seconds that do not go back, or make a new tracker."
+            raise UserError(f"A frame's time is {t}, and the one before it was {self._t}. {mend}")
+        picture = self._analyzer._seen(image)
+        self._frame, self._t = self._frame + 1, float(t)
+        return self._analyzer._result(self._source, self._frame, picture, self._faces.update(picture, t), self._t)
 
 
 def _in_order(jobs: Iterable[Callable[[], Result]], on_error: OnError) -> Iterator[Result]:

@@ -1,34 +1,30 @@
-"""Finds and decodes pictures and videos on disk."""
+"""Finds pictures and videos on disk, and decodes the pictures."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from pepper_app.analysis.video import Video, opencv_name
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
 
-HEIC = {".heic", ".heif"}
-PICTURES = HEIC | {
-    ".avif",
-    ".bmp",
-    ".gif",
-    ".jfif",
-    ".jpeg",
-    ".jpg",
-    ".pgm",
-    ".png",
-    ".ppm",
-    ".tif",
-    ".tiff",
-    ".webp",
+MAY_MOVE = {".apng", ".gif", ".png", ".webp"}
+PICTURES = {
+    *(*MAY_MOVE, ".avif", ".bmp", ".heic", ".heif", ".hif", ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg"),
+    *(".pbm", ".pgm", ".pnm", ".ppm", ".tif", ".tiff"),
 }
-VIDEOS = {".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".webm", ".wmv"}
+VIDEOS = {
+    *(".264", ".265", ".3g2", ".3gp", ".asf", ".avi", ".divx", ".dv", ".f4v", ".flv", ".h264", ".h265", ".hevc"),
+    *(".m2t", ".m2ts", ".m2v", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mod", ".mov", ".mp4", ".mpeg", ".mpg", ".mts"),
+    *(".mxf", ".ogv", ".qt", ".tod", ".ts", ".vob", ".webm", ".wmv", ".y4m"),
+}
+UNSUPPORTED = {".arw", ".braw", ".cr2", ".cr3", ".dng", ".jxl", ".nef", ".orf", ".psd", ".r3d", ".raf", ".rw2"}
 MOST_PIXELS = 210_000_000
 LONGEST_SIDE_PX = 32_000  # OpenCV's warps go no further
-USUAL_FPS = 30.0
 
 OnError = Callable[[UserError], None]
 
@@ -38,7 +34,12 @@ def fail(error: UserError) -> None:
 
 
 def is_video(path: Path) -> bool:
-    return path.suffix.lower() in VIDEOS
+    """An animation is a video. So is a GIF whose frames cannot be counted, because some of them may still decode."""
+    suffix = path.suffix.lower()
+    if suffix not in MAY_MOVE:
+        return suffix in VIDEOS
+    frames = cv2.imcount(opencv_name(path))
+    return frames > 1 or (suffix == ".gif" and not frames)
 
 
 def gather(paths: Iterable[str | Path], on_error: OnError = fail) -> list[Path]:
@@ -46,16 +47,7 @@ def gather(paths: Iterable[str | Path], on_error: OnError = fail) -> list[Path]:
     files = []
     for path in map(Path, paths):
         if path.is_dir():
-            found = [
-                file
-                for file in sorted(path.rglob("*"))
-                if file.suffix.lower() in PICTURES | VIDEOS
-                and not any(part.startswith(".") for part in file.relative_to(path).parts)
-                and file.is_file()
-            ]
-            if not found:
-                on_error(UserError(f"{path} holds no pictures or videos. Check the folder."))
-            files += found
+            files += _under(path, on_error)
         elif path.is_file():
             files.append(path)
         else:
@@ -63,14 +55,34 @@ def gather(paths: Iterable[str | Path], on_error: OnError = fail) -> list[Path]:
     return files
 
 
+def _under(folder: Path, on_error: OnError) -> list[Path]:
+    visible = [
+        file
+        for file in sorted(folder.rglob("*"), key=_as_people_count)
+        if not any(part.startswith(".") for part in file.relative_to(folder).parts) and file.is_file()
+    ]
+    found = [file for file in visible if file.suffix.lower() in PICTURES or file.suffix.lower() in VIDEOS]
+    twins = {file.with_suffix("") for file in found}  # a camera can save each picture both raw and as JPEG
+    if left := [file for file in visible if file.suffix.lower() in UNSUPPORTED and file.with_suffix("") not in twins]:
+        mend = "Export them as JPEG or MP4."
+        on_error(UserError(f"{folder} has files of a kind that cannot be read ({len(left)}, as {left[0]}). {mend}"))
+    elif not found:
+        on_error(UserError(f"{folder} holds no pictures or videos. Check the folder."))
+    return found
+
+
+def _as_people_count(path: Path) -> tuple[list[list[str | int]], Path]:
+    """Puts 2 before 10, in any letter case."""
+    parts = (re.split(r"([0-9]+)", part.casefold()) for part in path.parts)
+    return [[int(run) if index % 2 else run for index, run in enumerate(runs)] for runs in parts], path
+
+
 def read_picture(path: Path) -> Array:
     """Decodes a picture as 8-bit BGR, turned upright."""
     try:
-        image = (
-            _heic(path)
-            if path.suffix.lower() in HEIC
-            else cv2.imdecode(np.memmap(path, np.uint8, "r"), cv2.IMREAD_COLOR)
-        )
+        image = cv2.imdecode(np.memmap(path, np.uint8, "r"), cv2.IMREAD_COLOR)
+        if image is None:  # the content decides, because exports from a phone often keep the wrong ending
+            image = _heic(path)
     except OSError as error:
         raise UserError(f"Cannot read {path} ({error.strerror}). Check its permissions.") from error
     except (ValueError, EOFError, RuntimeError, SyntaxError, ImportError, cv2.error):  # each decoder has its own
@@ -88,24 +100,6 @@ def _heic(path: Path) -> Array | None:
 
     picture = pi_heif.open_heif(path, bgr_mode=True)
     return np.asarray(picture)[..., :3].copy() if math.prod(picture.size) <= MOST_PIXELS else None
-
-
-class Video:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._capture = cv2.VideoCapture(str(path.absolute()))
-        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # some versions leave a phone's video on its side
-        fps = self._capture.get(cv2.CAP_PROP_FPS)
-        self.fps = fps if math.isfinite(fps) and 0 < fps <= 1000 else USUAL_FPS
-        self.length = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)
-
-    def __iter__(self) -> Iterator[Array]:
-        more, image = self._capture.read()
-        if not more:
-            raise UserError(f"{self._path} is missing, damaged or no video. Check the path, or save it as MP4.")
-        while more:
-            yield image
-            more, image = self._capture.read()
 
 
 def frame_count(path: Path) -> int:

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from pepper_app.attention.single_frame import FaceAtSite
-from pepper_app.geometry import Array, point_at_height
+from pepper_app.attention.thresholds import THRESHOLDS
+from pepper_app.geometry import Array, axes_along, length, point_at_height, yaw_pitch
 from pepper_app.site.model import Site
 from pepper_app.vision.face import Face
 from pepper_app.vision.head import Head
 from pepper_app.vision.look_end import LookEnd, Looks, by_their_rays
 from pepper_app.vision.picture import Picture
+
+RIGHT = np.array([1.0, 0, 0])
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,7 @@ class Result:
     frame: int
     picture: Picture
     faces: list[Face]  # the largest first
-    fps: float | None  # None for a picture
+    t: float | None  # the frame's own time, in seconds; None for a picture
     site: Site | None
     at_site: dict[int, FaceAtSite]  # by track; empty without a site
     scene: Looks | None = None
@@ -31,10 +36,12 @@ class Result:
         return self.scene or by_their_rays(self.faces, self.picture)
 
     def as_json(self) -> dict[str, Any]:
-        return {"source": self.source, "frame": self.frame, "faces": [self._describe(*look) for look in self.looks]}
+        time = {} if self.t is None else {"t": round(self.t, 6)}
+        faces = [self._describe(*look) for look in self.looks]
+        return {"source": self.source, "frame": self.frame, **time, "faces": faces}
 
     def __str__(self) -> str:
-        where = f"{self.source}, frame {self.frame}" if self.fps else self.source
+        where = self.source if self.t is None else f"{self.source}, frame {self.frame} at {self.t:.2f} s"
         return f"{where}: {'; '.join(map(_in_words, self.as_json()['faces'])) or 'no face'}"
 
     def _describe(self, head: Head, where: LookEnd) -> dict[str, Any]:
@@ -50,8 +57,11 @@ class Result:
         }
         if face is None:
             return described
+        yaw, pitch = gaze_angles(face)
         described |= {
             "track": face.track,
+            "yaw": round(yaw, 4),
+            "pitch": round(pitch, 4),
             "gaze_sigma": _rounded(face.gaze_sigma, 4),
             "facing": _rounded(face.facing, 4),
             "roll": round(face.roll, 4),
@@ -59,13 +69,24 @@ class Result:
         }
         if self.site is None:
             return described
-        placed, height = self.at_site[face.track], self.site.table_height
-        point = None if height is None else point_at_height(placed.gaze.eyes, placed.gaze.ray, height)
+        placed = self.at_site[face.track]
         return described | {
             "target": placed.target,
             "target_probability": round(placed.likeliest[1], 4),
-            "table_point_m": _rounded(point, 3),
+            "table_point_m": _rounded(_table_point(placed, self.site), 3),
         }
+
+
+def gaze_angles(face: Face) -> list[float]:
+    """Yaw and pitch. Both are zero for a look at the camera, wherever in the picture the face is."""
+    return yaw_pitch(axes_along(face.eyes_m, RIGHT) @ face.gaze).tolist()
+
+
+def _table_point(placed: FaceAtSite, site: Site) -> Array | None:
+    """A flat ray meets the table's plane far beyond any table, and metres away for each degree of error."""
+    eyes = placed.gaze.eyes
+    point = None if site.table_height is None else point_at_height(eyes, placed.gaze.ray, site.table_height)
+    return None if point is None or length(point - eyes) > THRESHOLDS.unlisted_furthest_on_a_table else point
 
 
 def _rounded(vector: Array | None, digits: int) -> list[float] | None:

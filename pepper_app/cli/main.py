@@ -69,6 +69,8 @@ def build_parser() -> Parser:
     analyze.add_argument("--scene", action="store_true", help=scene)
     analyze.add_argument("--heads", type=Path, metavar="CSV", help="as --scene, with boxes of heads that face away")
     analyze.add_argument("--out", type=Path, metavar="DIR", help="write annotated copies into DIR")
+    analyze.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each face in each frame")
+    analyze.add_argument("--looks", type=Path, metavar="FILE", help="write a row for each look in a video, for ELAN")
 
     check = add_command(commands, "check", "pepper_app.cli.check:check", "Validate a site and print it", models=False)
     check.add_argument("site", metavar="SITE", help="a site file, or table, study or store")

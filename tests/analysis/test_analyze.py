@@ -12,7 +12,7 @@ from conftest import COMMAND
 from staging import JOINTS, Stage
 
 from pepper_app.analysis import Analyzer
-from pepper_app.analysis.media import Video
+from pepper_app.analysis.video import Video
 from pepper_app.attention.belief import ROBOT, Belief
 from pepper_app.attention.observation import in_robot_frame
 from pepper_app.attention.thresholds import THRESHOLDS

@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from pepper_app.analysis.media import Video
+from pepper_app.analysis.video import Video
 from pepper_app.geometry import Array, unit
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
