@@ -16,6 +16,7 @@ from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.collect.lab import load_lab
 from pepper_tools.collect.store import Store
+from pepper_tools.collect.uses import uses
 from pepper_tools.dataset import load_dataset
 
 SAMPLES = Path(__file__).with_name("formats")
@@ -57,8 +58,13 @@ def test_a_dataset_and_its_lab():
     assert (sample.subject, sample.object, sample.distance, sample.picture().camera.fx) == ("p01", "mug", 1.5, 598)
     assert [sample.face[2], sample.target[1], sample.plane[1]] == [1.3, 0.45, -0.97]
     store = Store(SAMPLES / "dataset")
-    assert (store.participant("p01").eye_height, store.done("p01")) == (1.55, {"table/object-0-1"})
+    assert (store.participant("p01").eye_height, set(store.done("p01"))) == (1.55, {"table/object-0-1"})
     assert load_lab(SAMPLES / "lab.yaml").second_camera.size == (3840, 2160)
+
+
+def test_a_participant_who_came_back_and_was_evaluated():
+    assert Store(SAMPLES / "participants").participant("p01").agreed_to == "I still agree."
+    assert uses(SAMPLES / "participants", "p01") == [Path("/lab/results/evaluation.json"), Path("/lab/modèles")]
 
 
 def test_a_folder_of_models():

@@ -2,73 +2,32 @@
 
 import csv
 import json
+import urllib.error
 import urllib.request
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pytest
+from collecting import Room
+from conftest import eventually
 from playwright.sync_api import expect
-from staging import Stage
 
 from pepper_app.errors import UserError
 from pepper_app.geometry import level_axes, yaw_pitch
-from pepper_app.robot.camera import Camera
-from pepper_app.robot.head import RobotHead
-from pepper_app.robot.performer import Performer
 from pepper_app.site.model import Site
-from pepper_app.web.server import Server
 from pepper_tools.collect import session
+from pepper_tools.collect.enrolment import CONSENT, Form
 from pepper_tools.collect.lab import CAMERA_X, Lab, load_lab
-from pepper_tools.collect.page import CONSENT, collect_app
 from pepper_tools.collect.protocols import screen_trials, table_trials
-from pepper_tools.collect.store import Store
 from pepper_tools.dataset import load_dataset, people
-from pepper_tools.sim.services import DirectLink, naoqi
-from pepper_tools.sim.world import SteppedClock, World
 
 SECOND_CAMERA = """
 spots: [[1.2, 0.2]]
 second_camera: {device: 0, position: [0, 0.2, 1.3], pitch: -8,
   width: 640, height: 480, fx: 598, fy: 598, cx: 319.5, cy: 239.5}
 """
-
-
-class Room:
-    def __init__(self, folder, finder, site, plan, place, second=None):
-        self.clock = SteppedClock()
-        self.world = World(site, np.random.default_rng(0), self.clock)
-        self.visitor, self.site = Stage(place).people[0], site
-        self.world.scene.visitors, link = [self.visitor], DirectLink(naoqi(self.world))
-        pepper = RobotHead(link, Camera(link, 15, self.clock)).__enter__()
-        camera = second and (
-            second,
-            lambda: self.world.scene.photograph(self.clock(), second.robot_from_camera, np.zeros(2)),
-        )
-        kit = session.Equipment(pepper, Performer(link), finder, self.clock, self.wait, camera)
-        self.app = collect_app(session.Session(Store(folder), site, plan, kit), CONSENT)
-
-    def wait(self, seconds):
-        said = self.world.spoken[-1] if self.world.spoken else ""
-        if said.startswith("Please look at") and seconds == session.SETTLE:
-            named = [thing.position for thing in self.site.objects if thing.name in said]
-            self.look_at(named[0] if named else self.world.joints().robot_from_camera.translation)
-        self.clock.t += seconds
-
-    def look_at(self, point):
-        self.visitor.look_at(self.clock(), np.array(point))
-
-    def open(self, browser, code):
-        page = browser.new_page(viewport={"width": 1430, "height": 810})  # a pixel is a millimetre of the screen
-        page.goto(Server(self.app, "127.0.0.1", 0).url)
-        page.get_by_label("Code", exact=True).fill(code)
-        page.get_by_label("Height").fill("150")
-        page.get_by_role("button", name="Begin").click()
-        expect(page.get_by_role("alert")).to_contain_text("without consent")
-        page.get_by_label("I agree").check()
-        page.get_by_role("button", name="Begin").click()
-        expect(page.get_by_role("status")).to_contain_text("Stand on")
-        return page
 
 
 @pytest.fixture(autouse=True)
@@ -134,7 +93,7 @@ def visit(tmp_path, finder, table):
     def run(code, looks, returning=False):
         client = Room(tmp_path / "set", finder, site, partial(table_trials, site, 1), site.visitor).app.test_client()
         form = {"code": code, "agreed": True, "returning": returning, "height": 161, "to_the_eyes": False}
-        state = client.post("/api/begin", json=form).json
+        state = client.post("/api/begin", json=form | {"digest": Form(CONSENT).digest}).json
         for _ in range(looks):
             client.put("/api/record")
             state = client.post("/api/keep", json={}).json
@@ -168,11 +127,20 @@ def test_the_command_records_from_a_robot_over_qi(start, tmp_path):
     pytest.importorskip("qi")
     robot = start("sim", "--listen", "tcp://127.0.0.1:0").stderr.readline().split()[-1]
     url = start("collect", "set", "--robot", robot, "--site", "table").stderr.readline().split()[1]
-    form = {"code": "p01", "agreed": True, "height": 155, "to_the_eyes": True}
+    form = {"code": "p01", "agreed": True, "returning": False, "height": 155, "to_the_eyes": True}
+    form["digest"] = Form(CONSENT).digest
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for method, name, body in (("POST", "begin", form), ("PUT", "record", {}), ("POST", "keep", {})):
+
+    def ask(method, name, body):
         headers = {"Content-Type": "application/json"}
-        opener.open(urllib.request.Request(f"{url}api/{name}", json.dumps(body).encode(), headers, method=method))
+        with suppress(urllib.error.HTTPError):
+            return opener.open(
+                urllib.request.Request(f"{url}api/{name}", json.dumps(body).encode(), headers, method=method)
+            )
+
+    assert ask("POST", "begin", form)
+    eventually(lambda: ask("PUT", "record", {}))  # the simulated visitor may still be walking to the mark
+    assert ask("POST", "keep", {})
     assert len(load_dataset(tmp_path / "set")) == 10
 
 

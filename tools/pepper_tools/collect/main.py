@@ -17,11 +17,13 @@ from pepper_app.site.model import Site
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.web.server import LOOPBACK, Server
+from pepper_tools.collect.enrolment import CONSENT
 from pepper_tools.collect.lab import Lab, load_lab
-from pepper_tools.collect.page import CONSENT, collect_app
+from pepper_tools.collect.page import collect_app
 from pepper_tools.collect.protocols import screen_trials, table_trials
 from pepper_tools.collect.session import Equipment, Session
 from pepper_tools.collect.store import Store
+from pepper_tools.collect.uses import uses
 from pepper_tools.dataset import person
 from pepper_tools.webcam import webcam
 
@@ -33,9 +35,8 @@ ROUNDS = {"screen": 1, "table": 3}
 
 def collect(options: Namespace) -> None:
     store = Store(options.dataset)
-    if options.erase:
-        frames = store.erase(person({"subject": options.erase.strip()}) or "")
-        print(f"Erased {options.erase}: {frames} frames, their labels and the consent. Fine-tune again without them.")
+    if options.erase is not None:
+        _erase(store, person({"subject": options.erase.strip()}) or "")
         return
     if not options.robot or (options.protocol == "table" and not options.site):
         raise UserError("Give --robot, and for the table protocol --site. See `pepper-app collect --help`.")
@@ -59,8 +60,21 @@ def collect(options: Namespace) -> None:
         stop.wait()
 
 
+def _erase(store: Store, name: str) -> None:
+    outputs = uses(store.folder, name)
+    print(f"Erased {name}: {store.erase(name)} frames, their labels and the consent.")
+    if outputs:
+        print(f"These still name {name}, or were trained on them. Delete them, or make them again:")
+        for output in outputs:
+            print(f"  {output}{'' if output.exists() else ' (since moved or deleted)'}")
+    print("Check any other evaluation.json, evaluation.html or fine-tuned model, robots that run one, and backups.")
+
+
 def _consent(options: Namespace) -> str:
     try:
-        return options.consent.read_text("utf-8-sig") if options.consent else CONSENT
+        text = options.consent.read_text("utf-8-sig") if options.consent else CONSENT
     except UnicodeError as error:
         raise UserError(f"{options.consent} is not UTF-8 text. Save it as plain text in UTF-8.") from error
+    if not text.strip():
+        raise UserError(f"{options.consent} is empty. Write in it what participants agree to.")
+    return text

@@ -1,18 +1,23 @@
 """What one participant is asked to look at, and from where. The order follows from their name, so it can resume."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
 from pepper_app.site.model import Site
-from pepper_tools.collect.lab import COLUMNS, ROWS, Lab
+from pepper_app.site.spreadsheet import Row, as_text
+from pepper_tools.collect.lab import CAMERA_X, COLUMNS, ROWS, Lab
+from pepper_tools.collect.store import point_in
+
+SAME_SPOT = 0.15
 
 
 @dataclass(frozen=True)
 class Trial:
-    name: str  # the same for every participant
+    name: str  # it ends in its round, and names its pictures
     spot: str
     place: tuple[float, ...]  # of the spot, on the floor
     target: Array | None  # None: the robot's camera
@@ -50,3 +55,34 @@ def table_trials(site: Site, rounds: int, rng: np.random.Generator) -> list[Tria
         ]
         trials += [looks[index] for index in rng.permutation(len(looks))]
     return trials
+
+
+def still_to_do(trials: list[Trial], done: dict[str, Row]) -> list[Trial]:
+    """The trials that are not stored yet. An object goes by its name, because a changed site numbers them anew."""
+    seen = {_look(name, row.get("object", "")) for name, row in done.items()}
+    waiting, taken = [], set(done)
+    for trial in trials:
+        if trial.dot is not None and trial.name in done:
+            _check_spot(trial, done[trial.name])
+        if _look(trial.name, as_text(trial.object)) in seen:
+            continue
+        names = (f"table/object-{number}-{_round(trial.name)}" for number in count())
+        name = next(name for name in names if name not in taken) if trial.name in taken else trial.name
+        waiting.append(replace(trial, name=name))
+        taken.add(name)
+    return waiting
+
+
+def _look(name: str, thing: str) -> tuple[str, str]:
+    return " ".join(thing.casefold().split()) or name, _round(name)
+
+
+def _round(name: str) -> str:
+    return name.rpartition("-")[2]
+
+
+def _check_spot(trial: Trial, row: Row) -> None:
+    """The row is from Pepper's camera, which faces forward."""
+    face = point_in(row, "face")
+    if np.hypot(*np.subtract(trial.place, [CAMERA_X + face @ point_in(row, "plane"), -face[0]])) > SAME_SPOT:
+        raise UserError(f"Spot {trial.spot} has moved since you began. Ask for the earlier --lab, or take a new code.")

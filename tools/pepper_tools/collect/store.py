@@ -4,17 +4,19 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from datetime import datetime
 from pathlib import Path
 
 import cv2
+import numpy as np
 import yaml
+from filelock import FileLock
 
 from pepper_app.errors import UserError
 from pepper_app.files import write_whole
 from pepper_app.geometry import Array, Intrinsics
-from pepper_app.site.spreadsheet import Row, read_rows, to_csv
+from pepper_app.site.spreadsheet import Row, decimal, read_rows, to_csv
 from pepper_tools.dataset import CAMERAS, LABELS, LARGEST_MB, Camera, person, read_cameras
 
 CONSENT = "consent.json"
@@ -28,74 +30,104 @@ class Participant:
     at: str = ""
 
 
+class Withdrawn(UserError):
+    def __init__(self) -> None:
+        super().__init__("Your pictures and consent have been erased, so Pepper has stopped.")
+
+
 class Store:
-    """Each participant has a folder, with their consent and all their pictures."""
+    """Each participant has a folder, with their consent and all their pictures.
+
+    `--erase` can run in another process at any time. So every change takes the lock, and nothing is remembered.
+    """
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._columns: list[str] = []  # once the file is known to be as this class writes it
+        self.folder, self._lock = folder, FileLock(folder / ".lock")
 
     def rows(self) -> list[Row]:
         labels = self.folder / LABELS
         return [row for _, row in read_rows(labels, "image", LARGEST_MB)] if labels.exists() else []
 
-    def done(self, name: str) -> set[str]:
-        self._columns = []  # it may have been edited between participants
-        return {row.get("trial", "") for row in self.rows() if person(row) == name}
+    def done(self, name: str) -> dict[str, Row]:
+        """One row of each trial that is stored for a participant, by the trial's name."""
+        return {row.get("trial", ""): row for row in reversed(self.rows()) if person(row) == name}
 
     def participant(self, name: str) -> Participant | None:
-        path = self.folder / name / CONSENT
-        return Participant(**json.loads(path.read_bytes())) if path.exists() else None
+        try:
+            return Participant(**json.loads((self.folder / name / CONSENT).read_bytes()))
+        except FileNotFoundError:
+            return None
 
-    def enrol(self, name: str, eye_height: float, agreed_to: str) -> Participant:
-        participant = Participant(
-            name, eye_height, agreed_to, datetime.now().astimezone().isoformat(timespec="seconds")
-        )
+    def has_consent(self, participant: Participant) -> bool:
+        return self.participant(participant.name) == participant
+
+    def enrol(self, participant: Participant) -> None:
+        """Stores a consent. An earlier one is kept beside it, and an earlier height is corrected in the labels."""
+        own = self.folder / participant.name
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        (self.folder / name).mkdir(0o700, exist_ok=True)
-        write_whole(self.folder / name / CONSENT, json.dumps(asdict(participant), indent=2).encode())
-        return participant
+        with self._lock:
+            own.mkdir(0o700, exist_ok=True)
+            if earlier := self.participant(participant.name):
+                shutil.copy(own / CONSENT, own / f"consent-{len(list(own.glob('consent*.json')))}.json")
+                if rise := participant.eye_height - earlier.eye_height:
+                    self._write([_raised(row, rise) if person(row) == earlier.name else row for row in self.rows()])
+            write_whole(own / CONSENT, json.dumps(asdict(participant), indent=2).encode())
 
-    def add(self, shots: list[tuple[Row, Array, Intrinsics]]) -> None:
+    def add(self, participant: Participant, shots: list[tuple[Row, Array, Intrinsics]]) -> None:
         """Stores one trial. Its labels come last, so an interruption leaves it either whole or still to do."""
-        for row, image, intrinsics in shots:
-            self._declare(Camera(row["camera"], intrinsics, image.shape[1::-1]))
-            path = self.folder / row["image"]
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, cv2.imencode(".jpg", image)[1].tobytes())
-        rows = [row for row, _, _ in shots]
-        if rows[0].keys() - self._columns:
-            self._write(self.rows() + rows)
-            return
-        with (self.folder / LABELS).open("ab") as labels:
-            labels.write(to_csv(self._cells(rows)).removeprefix("\N{BYTE ORDER MARK}").encode())
-            labels.flush()
-            os.fsync(labels.fileno())
+        with self._lock:
+            if not self.has_consent(participant):
+                raise Withdrawn
+            for row, image, intrinsics in shots:
+                self._declare(Camera(row["camera"], intrinsics, image.shape[1::-1]))
+                path = self.folder / row["image"]
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(path, cv2.imencode(".jpg", image)[1].tobytes())
+            self._append([row for row, _, _ in shots])
+
+    def discard(self, name: str, trial: str) -> None:
+        with self._lock:
+            self._remove(lambda row: (person(row), row.get("trial")) == (name, trial))
 
     def erase(self, name: str) -> int:
-        """Removes a participant, and returns how many frames were theirs.
-
-        The pictures go first, so that an erasure that is cut short can be repeated.
-        """
-        rows, own = self.rows(), self.folder / name
-        theirs = [row for row in rows if person(row) == name]
-        if not theirs and not (own / CONSENT).exists():
+        """Removes a participant, and returns how many frames were theirs."""
+        consent = self.folder / name / CONSENT
+        if not consent.exists() and not self.done(name):
             raise UserError(f"{self.folder} has no participant '{name}'. Check the name.")
-        for row in theirs:
-            path = self.folder / row["image"].replace("\\", "/")
+        with self._lock:
+            frames = self._remove(lambda row: person(row) == name)
+            if consent.exists():
+                shutil.rmtree(consent.parent)
+        return frames
+
+    def _remove(self, is_unwanted: Callable[[Row], bool]) -> int:
+        """The pictures go first, so that a removal that is cut short can be repeated."""
+        rows = self.rows()
+        unwanted = [self.folder / row["image"].replace("\\", "/") for row in rows if is_unwanted(row)]
+        for path in unwanted:
             if path.resolve().is_relative_to(self.folder.resolve()):
                 path.unlink(missing_ok=True)
-        if (own / CONSENT).exists():
-            shutil.rmtree(own)
-        self._write([row for row in rows if person(row) != name])
-        return len(theirs)
+        self._write([row for row in rows if not is_unwanted(row)])
+        return len(unwanted)
+
+    def _append(self, rows: list[Row]) -> None:
+        """Rewrites the whole file only if it is not as this class writes it, or lacks a column."""
+        if not (self.folder / LABELS).exists():
+            self._write([])
+        with (self.folder / LABELS).open("a+b") as labels:
+            labels.seek(0)
+            header = labels.readline().decode(errors="replace")
+            columns = re.findall(r'"(\w+)"', header)
+            if header == to_csv([columns]) and rows[0].keys() <= set(columns):
+                labels.write(to_csv(_cells(rows, columns)).removeprefix("\N{BYTE ORDER MARK}").encode())
+                labels.flush()
+                os.fsync(labels.fileno())
+                return
+        self._write(self.rows() + rows)
 
     def _write(self, rows: list[Row]) -> None:
-        self._columns = list(dict.fromkeys(["image", *(column for row in rows for column in row)]))
-        write_whole(self.folder / LABELS, to_csv([self._columns, *self._cells(rows)]).encode())
-
-    def _cells(self, rows: list[Row]) -> list[list[str]]:
-        return [[row.get(column, "") for column in self._columns] for row in rows]
+        columns = list(dict.fromkeys(["image", *(column for row in rows for column in row)]))
+        write_whole(self.folder / LABELS, to_csv([columns, *_cells(rows, columns)]).encode())
 
     def _declare(self, camera: Camera) -> None:
         path = self.folder / CAMERAS
@@ -110,8 +142,21 @@ class Store:
         write_whole(path, before + yaml.safe_dump(entry, sort_keys=False, default_flow_style=None).encode())
 
 
-def participant_name(text: str) -> str:
-    """Checks a participant's code. It must name a folder, and not look like a formula, date or number."""
-    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name := text.strip().lower()):
-        raise UserError("Give the participant a code of letters and digits that starts with a letter, such as p01.")
-    return name
+def point_cells(name: str, point: Array) -> Row:
+    return {f"{name}_{axis}": f"{value:.4f}" for axis, value in zip("xyz", point, strict=True)}
+
+
+def point_in(row: Row, name: str) -> Array:
+    return np.array([decimal(row.get(f"{name}_{axis}", "")) for axis in "xyz"])
+
+
+def _raised(row: Row, rise: float) -> Row:
+    """Only a dot's label uses the given height. Cameras face forward, so the screen's normal says which way is up."""
+    if not row.get("dot"):
+        return row
+    up = np.cross([1, 0, 0], point_in(row, "plane"))
+    return row | point_cells("face", point_in(row, "face") + rise * up)
+
+
+def _cells(rows: list[Row], columns: list[str]) -> list[list[str]]:
+    return [[row.get(column, "") for column in columns] for row in rows]

@@ -9,7 +9,8 @@ from typing import Any
 from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
 from pepper_app.vision.finder import FaceFinder
-from pepper_tools.dataset import half, load_dataset
+from pepper_tools.collect.uses import note_use
+from pepper_tools.dataset import half, load_dataset, people
 from pepper_tools.optional_packages import need_study_extra
 from pepper_tools.table import print_table
 
@@ -66,4 +67,5 @@ def evaluate(options: Namespace) -> None:
         out.mkdir(parents=True, exist_ok=True)
         (out / "evaluation.json").write_text(json.dumps(report, indent=1, allow_nan=False))
         (out / "evaluation.html").write_text(page(report, frames), "utf-8")
+        note_use(Path(options.dataset), people(samples), out / "evaluation.json", out / "evaluation.html")
         log.info("Wrote %s, and the same as JSON beside it", out / "evaluation.html")

@@ -11,7 +11,8 @@ from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.manifest import GazeModel
-from pepper_tools.dataset import load_dataset
+from pepper_tools.collect.uses import note_use
+from pepper_tools.dataset import load_dataset, people
 from pepper_tools.optional_packages import need_train_extra
 from pepper_tools.table import print_table
 
@@ -39,6 +40,7 @@ def finetune(options: Namespace) -> None:
     if options.cross_validate:
         outs = {fold: options.out / f"fold-{fold}" for fold in range(1, FOLDS + 1)}
     splits = {out: Split.of(samples, fold, camera, options.recipe == "T3") for fold, out in outs.items()}
+    note_use(options.dataset, people(samples), options.out)  # first, since a run that is stopped leaves checkpoints
     scored = [fine_tune(options, split, layout, finder, out) for out, split in splits.items()]
     if RANK:
         return
