@@ -1,4 +1,4 @@
-"""The framing of video files, for two things that OpenCV does not offer: finding damage, and uneven frame times."""
+"""The framing of video files, for what OpenCV does not offer: finding damage, and writing uneven frame times."""
 
 import mmap
 import re
@@ -13,6 +13,13 @@ NAME = re.compile(rb"[ -~]{4}")  # of an MP4 box or an AVI chunk
 SEGMENT, CLUSTER = b"\x18\x53\x80\x67", b"\x1f\x43\xb6\x75"
 TRANSPORT_PACKETS = {188: 0, 192: 4}  # their length, and where each has its sync byte
 TICKS = 30_000  # a second; all the usual frame rates are a whole number of them
+
+
+def is_animated(path: Path) -> bool:
+    """Whether a PNG or WebP file says that it has several frames."""
+    with path.open("rb") as file:
+        start = file.read(2**16)
+    return b"acTL" in start.partition(b"IDAT")[0] if start[1:4] == b"PNG" else b"ANIM\6\0\0\0" in start
 
 
 def is_whole(path: Path) -> bool:

@@ -8,7 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from pepper_app.analysis.video import Video, opencv_name
+from pepper_app.analysis.containers import is_animated
+from pepper_app.analysis.video import Video
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
 
@@ -34,12 +35,13 @@ def fail(error: UserError) -> None:
 
 
 def is_video(path: Path) -> bool:
-    """An animation is a video. So is a GIF whose frames cannot be counted, because some of them may still decode."""
-    suffix = path.suffix.lower()
-    if suffix not in MAY_MOVE:
+    """An animation is a video too."""
+    if (suffix := path.suffix.lower()) not in MAY_MOVE:
         return suffix in VIDEOS
-    frames = cv2.imcount(opencv_name(path))
-    return frames > 1 or (suffix == ".gif" and not frames)
+    try:
+        return Video(path).length > 1 if suffix == ".gif" else is_animated(path)
+    except OSError:  # reading it as a picture says why
+        return False
 
 
 def gather(paths: Iterable[str | Path], on_error: OnError = fail) -> list[Path]:

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import cv2
 
@@ -72,6 +73,7 @@ class Video:
         return None
 
 
-def opencv_name(path: Path) -> str:
-    """A path as OpenCV takes it. It crashes on text that is not Unicode, as names from old disks can be."""
-    return os.fsencode(path.absolute())  # type: ignore[return-value]
+def opencv_name(path: Path) -> Any:
+    """OpenCV crashes on a name that is not Unicode, as those from old disks can be. It must get the bytes."""
+    name = str(path.absolute())
+    return name if name.encode(errors="ignore") == os.fsencode(name) else os.fsencode(name)
