@@ -6,7 +6,7 @@ import numpy as np
 
 from pepper_app.attention.observation import Gaze
 from pepper_app.attention.thresholds import THRESHOLDS, Thresholds
-from pepper_app.geometry import Array, level_axes, unit, yaw_pitch
+from pepper_app.geometry import Array, level_axes, yaw_pitch
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
 
@@ -25,7 +25,7 @@ def evidence(gaze: Gaze, objects: Array, joints: Joints, thresholds: Thresholds 
     A target is scored by its angle from the gaze ray, because a flat ray never meets the table that it stands on.
     """
     targets = np.vstack([objects, joints.eyes, joints.tablet])
-    along_ray = level_axes(gaze.ray - thresholds.stretch * unit(joints.eyes - gaze.eyes)).T
+    along_ray = level_axes(gaze.ray).T
     offsets = targets - gaze.eyes
     errors = yaw_pitch(offsets @ along_ray)
     were_further = yaw_pitch((offsets - thresholds.distance_error * (gaze.eyes - joints.eyes)) @ along_ray)

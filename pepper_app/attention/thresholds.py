@@ -9,7 +9,6 @@ class Thresholds:
     """The values are in metres, radians and seconds."""
 
     # How one frame's gaze ray is scored against each target (belief.py).
-    stretch: float = 0.08  # the network reads rendered looks this much too near the camera, so rays are turned outwards
     target_radius: float = 0.04
     distance_error: float = 0.05  # distance is judged from the span of the eyes, which varies by this share
     error_tail: float = 6  # degrees of freedom: the network's errors have heavier tails than a normal distribution
@@ -30,12 +29,12 @@ class Thresholds:
     eye_contact_hold: float = 0.35
     furthest_partner: float = 3.5
     same_place: float = 0.35  # a new face this near to where the partner was lost is the partner
-    forget_after: float = 1.0
+    forget_after: float = 2.5  # in a crowd, each bystander is read only about once a second
 
     # The error that is learned for each person while they make eye contact (offset.py).
     offset_least_eye_contact: float = 0.1  # the network's probability; a look at the tablet must not teach an offset
     offset_largest: float = math.radians(9)
-    offset_gain: float = 1.4  # the network draws near misses towards the camera, so only part of an error shows
+    offset_gain: float = 0.5  # only about half of the error seen in eye contact carries over to other looks
     offset_memory: float = 5.0
     offset_doubt: float = 0.1  # everyone starts with this many seconds of eye contact that showed no error
     offset_longest_frame: float = 0.35

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -35,6 +34,7 @@ from pepper_app.shop.watchdog import Check, Watchdog
 from pepper_app.site.editor import Editor
 from pepper_app.site.model import Site
 from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.tracker import Lookout
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ def assemble(
     events: EventLog,
     clock: Callable[[], float],
     now: Callable[[], datetime] = datetime.now,
-    background: Executor | None = None,
+    lookout: Lookout | None = None,
 ) -> Iterator[Application]:
     """Takes over the robot, and hands it back on exit. Readers that already subscribe to `events` miss nothing.
 
-    `clock` gives the seconds since the start, and `now` the date and time. `background` runs the face detector.
+    `clock` gives the seconds since the start, and `now` the date and time. `lookout` searches on another core.
     """
     with RobotHead(link, Camera(link, setup.fps, clock), setup.wake) as head, closing(Performer(link)) as performer:
         panel = ControlPanel(Controls(setup.site, resting=not head.may_act))
@@ -66,7 +66,7 @@ def assemble(
         events.publish(SiteLoaded(setup.site))
         events.publish(StateEntered.of(0, IDLE))
         try:
-            yield Application(head, Pipeline(setup.finder, background), shop)
+            yield Application(head, Pipeline(setup.finder, lookout), shop)
         finally:
             shop.visits.end_all()
             with suppress(sqlite3.Error, OSError):  # the journal has counted what is lost

@@ -1,7 +1,6 @@
 """The work on one frame: from its picture to faces, from faces to gaze rays, and from rays to a decision."""
 
 import time
-from concurrent.futures import Executor
 from dataclasses import replace
 
 from pepper_app.attention.decision import IDLE
@@ -14,7 +13,7 @@ from pepper_app.site.model import Site
 from pepper_app.states import State
 from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder
-from pepper_app.vision.tracker import FaceTracker
+from pepper_app.vision.tracker import FaceTracker, Lookout
 
 EYE_COLOURS = {
     State.IDLE: 0xFFFFFF,
@@ -27,11 +26,12 @@ NOTICING_COLOUR = 0x00FFFF
 
 
 class Pipeline:
-    """It calls neither the robot nor the event log. Given `background`, the face detector runs there."""
+    """It calls neither the robot nor the event log."""
 
-    def __init__(self, finder: FaceFinder, background: Executor | None = None) -> None:
-        self._tracker = FaceTracker(finder, background)
+    def __init__(self, finder: FaceFinder, lookout: Lookout | None = None) -> None:
+        self._tracker = FaceTracker(finder, lookout)
         self._attention: Attention | None = None
+        self._partners_track: int | None = None
 
     def step(self, frame: Frame, controls: Controls) -> Snapshot:
         # A pause or a new site starts the deciding code afresh.
@@ -41,19 +41,22 @@ class Pipeline:
             self._attention = Attention(controls.site)
 
         started = time.perf_counter()
-        faces = self._track_faces(frame, controls.site) if self._attention else []
+        read, faces = self._track_faces(frame, controls.site) if self._attention else ([], [])
         seen = time.perf_counter()
-        people = tuple(in_robot_frame(face, frame.joints.robot_from_camera) for face in faces)
+        people = tuple(in_robot_frame(face, frame.joints.robot_from_camera) for face in read)
         observation = Observation(frame.t, frame.joints, people, controls.glance)
         if self._attention:
             decision = self._attention.step(observation)
         else:
             decision = replace(IDLE, head=controls.held_head or IDLE.head)
+        self._partners_track = decision.gaze.track if decision.gaze else None
         colour = controls.eye_colour or (NOTICING_COLOUR if decision.noticing else EYE_COLOURS[decision.state])
         decided = time.perf_counter()
         return Snapshot(frame, controls, faces, observation, decision, colour, seen - started, decided - seen)
 
-    def _track_faces(self, frame: Frame, site: Site) -> list[Face]:
+    def _track_faces(self, frame: Frame, site: Site) -> tuple[list[Face], list[Face]]:
+        """The faces that were read in this frame, and all that are in view."""
         if frame.yuv is None or not frame.steady:
-            return []
-        return self._tracker.update(picture_of(frame, site), frame.t, frame.joints.robot_from_camera)
+            return [], []
+        picture, robot_from_camera = picture_of(frame, site), frame.joints.robot_from_camera
+        return self._tracker.update(picture, frame.t, robot_from_camera, self._partners_track), self._tracker.in_view

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pepper_app.geometry import Array
+from pepper_app.geometry import Array, Intrinsics, unit
+from pepper_app.vision.crop import View
 from pepper_app.vision.engine import Network
 from pepper_app.vision.manifest import FACE_NETWORKS
-from pepper_app.vision.region import INPUT_PX, Region
+from pepper_app.vision.region import FACE_SIZE, INPUT_PX, Region
 
 LOWEST_SCORE = 0.3
 CELLS = 24
@@ -27,6 +28,11 @@ class Detection:
     @property
     def region(self) -> Region:
         return Region.around_face(self.centre, self.size, self.eyes[1] - self.eyes[0])
+
+    def view(self, camera: Intrinsics) -> View:
+        """A first guess at the crop. The box gives the distance, because a turned head's eyes are closer together."""
+        left, right = camera.rays(self.eyes)
+        return View.of(unit(left + right) * (camera.fx * FACE_SIZE / self.size), right - left + (1e-9, 0, 0))
 
 
 def windows(width: int, height: int) -> list[Region]:

@@ -10,9 +10,8 @@ from pepper_app.geometry import Array, Intrinsics, length
 from pepper_app.vision import outputs
 from pepper_app.vision.crop import View
 from pepper_app.vision.reading import Reading
-from pepper_app.vision.region import MARGIN, Region
+from pepper_app.vision.region import FACE_SIZE, MARGIN, Region
 
-FACE_SIZE = 0.15
 EYE_CONTACT_THRESHOLD = 0.5
 
 

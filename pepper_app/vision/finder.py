@@ -1,4 +1,4 @@
-"""Finds the faces in one picture: detector, then mesh, then our own network and a second opinion."""
+"""Finds the faces in one picture. The detector proposes them, and our own network finds and reads the eyes."""
 
 import logging
 from pathlib import Path
@@ -20,59 +20,73 @@ from pepper_app.vision.region import Region
 log = logging.getLogger(__name__)
 
 SURE_DETECTION = 0.5
-EXACTLY = 0.1  # a lone picture has no next frame to finish centring its crop
-SAME_FACE = 0.08  # metres across the line of sight
+PLAINLY_EYES = 4.5  # the network's logit; below it, the face mesh is asked where the eyes are too
+EXACTLY = 0.15  # a lone picture has no next frame in which to finish centring its crop
+SAME_FACE = 0.09  # metres across the line of sight
 
 
 class FaceFinder:
     def __init__(self, models: Path | None = None) -> None:
         self.model = model = GazeModel.load(models)
         self.reader, self.detect, self.mesh = GazeReader(model.path, model.calibration), Detector(), FaceMesh()
-        self.second_opinion = ImportedOpinion(model.imported) if model.imported else IrisOpinion(model.irises)
+        self.second_opinion: ImportedOpinion | IrisOpinion | None = None
         if model.imported:
+            self.second_opinion = ImportedOpinion(model.imported)
             log.info("%s: %s", models, model.manifest.get("licence"))
+        elif model.irises:
+            self.second_opinion = IrisOpinion(model.irises)
 
     def find(self, picture: Picture) -> list[Face]:
-        """Every face, the largest first. Nothing carries over from one call to the next."""
+        """Every face whose eyes can be read, the largest first. Nothing carries over from one call to the next."""
         return [self.face(index, picture, reading) for index, reading in enumerate(self.readings(picture))]
 
     def face(self, track: int, picture: Picture, reading: Reading) -> Face:
-        return Face.of(track, self.second_opinion(picture, reading), picture.camera)
+        return Face.of(track, self.second_opinion(picture, reading) if self.second_opinion else reading, picture.camera)
 
     def readings(self, picture: Picture) -> list[Reading]:
-        """The same, before the second opinion."""
+        """The same faces, as our network alone reads them."""
         readings: list[Reading] = []
-
-        def search(regions: list[Region]) -> None:
-            found = [detection for window in regions for detection in self.detect(picture.image, window)]
-            for detection in sorted(found, key=lambda detection: -detection.score):
+        for regions in (windows(*picture.size), [padded_window(*picture.size)]):
+            for detection in self.detections(picture, regions):
                 known = any(covers(detection, reading.view.eyes, picture.camera) for reading in readings)
-                sure = detection.score > SURE_DETECTION
-                reading = None if known else self.acquire(picture, detection.region, sure, EXACTLY)
-                if reading and not any(same_face(reading, other) for other in readings):
+                reading = None if known else self.acquire(picture, detection, EXACTLY)
+                if reading and not any(same_face(reading.view.eyes, other.view.eyes) for other in readings):
                     readings.append(reading)
-
-        search(windows(*picture.size))
-        if not readings:
-            search([padded_window(*picture.size)])
+            if readings:
+                break
         return sorted(readings, key=lambda reading: length(reading.centred.eyes))
 
-    def acquire(self, picture: Picture, region: Region, detected: bool, tolerance: float = 0.5) -> Reading | None:
-        """Two of the three networks must agree on a face: the mesh alone gives up on masked, bowed heads."""
-        landmarks = self.mesh(picture.image, region)
-        if not (detected or landmarks.is_face):
+    def detections(self, picture: Picture, regions: list[Region]) -> list[Detection]:
+        """The surest first."""
+        found = [detection for region in regions for detection in self.detect(picture.image, region)]
+        return sorted(found, key=lambda detection: -detection.score)
+
+    def acquire(self, picture: Picture, detection: Detection, tolerance: float = 0.5) -> Reading | None:
+        """Our network must find eyes. Unless it is plainly sure, the detector or the mesh must be sure of a face."""
+        first = self.reader.settle(picture.pixels, picture.camera, detection.view(picture.camera), tolerance)
+        if first.on_eyes and first.certainty > PLAINLY_EYES:
+            return first
+        landmarks = self.mesh(picture.image, detection.region)
+        if not (landmarks.is_face or detection.score > SURE_DETECTION):
             return None
+        # The mesh gives up on masked, bowed heads, but even then its guess is a second place to start from.
         view = landmarks.view(picture.camera)
-        reading = self.reader.settle(picture.pixels, picture.camera, view, tolerance)
-        if reading.is_face and reading.centred.eyes[2] > 0:
-            return reading
-        return self.reader.read(picture.pixels, picture.camera, view) if detected and landmarks.is_face else None
+        second = self.reader.settle(picture.pixels, picture.camera, view, tolerance)
+        return max((one for one in (first, second) if one.on_eyes), key=lambda one: one.certainty, default=None)
+
+    def by_the_mesh(self, picture: Picture, region: Region) -> Reading | None:
+        landmarks = self.mesh(picture.image, region)
+        if not landmarks.is_face:
+            return None
+        reading = self.reader.settle(picture.pixels, picture.camera, landmarks.view(picture.camera), 0.5)
+        return reading if reading.on_eyes else None
 
 
 def covers(detection: Detection, eyes: Array, camera: Intrinsics) -> bool:
     return bool(abs(camera.project(eyes) - detection.centre).max() < detection.size / 2)
 
 
-def same_face(a: Reading, b: Reading) -> bool:
-    near, far = sorted((a.view.eyes, b.view.eyes), key=length)
+def same_face(a: Array, b: Array) -> bool:
+    """Whether two pairs of eyes, in the camera frame, lie on one line of sight."""
+    near, far = sorted((a, b), key=length)
     return length(near - far * (np.dot(near, far) / np.dot(far, far))) < SAME_FACE

@@ -1,6 +1,5 @@
-"""Our own network: gaze, head pose and eye contact, and where the eyes are, which lets it track a face by itself."""
+"""Runs our own network. It gives gaze, head pose and eye contact, and also where the eyes are, so it can track them."""
 
-import math
 from pathlib import Path
 
 import numpy as np
@@ -16,18 +15,18 @@ MOST_PASSES = 5
 
 
 class GazeReader:
+    """This is the one place where a model's calibration is applied."""
+
     def __init__(self, graph: Path, calibration: Calibration) -> None:
         self._network = Network(graph)
-        self._scale, self._bias = np.ones(len(outputs.OUTPUTS)), np.zeros(len(outputs.OUTPUTS))
-        self._scale[outputs.EYE_CONTACT] = calibration.eye_contact_scale
-        self._bias[outputs.EYE_CONTACT] = calibration.eye_contact_bias
-        self._bias[outputs.LOG_SIGMA] = math.log(calibration.sigma_scale)
+        self._scale = np.array([calibration.scale.get(name, 1) for name in outputs.OUTPUTS])
+        self._bias = np.array([calibration.bias.get(name, 0) for name in outputs.OUTPUTS])
 
     def read(self, image: Array, camera: Intrinsics, view: View) -> Reading:
         """Averages a crop and its mirror image, so that a mirrored picture gives exactly the mirrored gaze."""
         crop = standardise(view.crop(image, camera))
         direct, mirrored = self._network(np.array([[crop], [crop[:, ::-1]]]))[0]
-        return Reading(view, (direct + mirrored * outputs.MIRROR) / 2 * self._scale + self._bias)
+        return Reading(view, (direct + mirrored * outputs.MIRROR) / 2 * self._scale + self._bias, crop)
 
     def settle(self, image: Array, camera: Intrinsics, view: View, tolerance: float = 1) -> Reading:
         """Reads again until the crop is centred on the eyes."""

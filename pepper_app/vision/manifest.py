@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
@@ -17,8 +18,9 @@ from pepper_app.vision.outputs import OUTPUTS
 
 SHIPPED = Path(str(files("pepper_app.models")))
 FACE_NETWORKS = SHIPPED / "faces"
-FORMAT = 1
+FORMAT = 2
 IRIS_TERMS = 19
+SIGMAS = ("log_sigma_yaw", "log_sigma_pitch")
 IMPORTED_KINDS = ("l2cs", "eth-xgaze")
 
 
@@ -32,7 +34,7 @@ def open_manifest(source: Path, version: int) -> Iterator[dict[str, Any]]:
     """A manifest's entries. If the block finds one missing or malformed, the user is told that the file is damaged."""
     try:
         manifest = json.loads(source.read_bytes())
-        if manifest["format"] != version:
+        if manifest["format"] not in range(1, version + 1):
             raise _another_version(source)
         yield manifest
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -50,9 +52,16 @@ def _another_version(source: Path) -> UserError:
 
 @dataclass(frozen=True)
 class Calibration:
-    sigma_scale: float
-    eye_contact_scale: float
-    eye_contact_bias: float
+    """A factor, and then a term to add, for any of the network's outputs by name. No other correction is made."""
+
+    scale: dict[str, float] = field(default_factory=dict)
+    bias: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, scale: dict[str, float], bias: dict[str, float]) -> Self:
+        if unknown := (scale.keys() | bias.keys()) - OUTPUTS.keys():
+            raise ValueError(min(unknown))
+        return cls(*({name: float(value) for name, value in numbers.items()} for numbers in (scale, bias)))
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,7 @@ class IrisFit:
 
     weights: Array
     sigma: Array  # on the scale of the network's calibrated sigma
-    span: Array  # the lowest and the highest angle that it was fitted on
+    span: Array | None  # the lowest and the highest angle that it was fitted on, or None if it is for any gaze
 
 
 @dataclass(frozen=True)
@@ -74,7 +83,7 @@ class Imported:
 class GazeModel:
     path: Path
     calibration: Calibration
-    irises: list[IrisFit]  # the first is for any gaze; a later one takes over within its span
+    irises: list[IrisFit]  # a later one takes over within its span; usually there is none
     imported: Imported | None
     manifest: dict[str, Any]
 
@@ -84,7 +93,8 @@ class GazeModel:
         source = folder / "manifest.json"
         if not source.is_file():
             raise UserError(f"{folder} has no manifest.json. Give a folder of models, such as `finetune` writes.")
-        with open_manifest(source, FORMAT) as manifest:
+        with open_manifest(source, FORMAT) as stored:
+            manifest = upgraded(stored)
             if manifest["outputs"] != list(OUTPUTS):
                 raise _another_version(source)
             for name, expected in manifest["sha256"].items():
@@ -94,13 +104,23 @@ class GazeModel:
                 raise ValueError(imported["kind"])
             return cls(
                 folder / manifest["model"],
-                Calibration(**{name: float(value) for name, value in manifest["calibration"].items()}),
+                Calibration.of(**manifest["calibration"]),
                 [_iris_fit(**fit) for fit in manifest["irises"]],
                 Imported(imported["kind"], folder / imported["model"]) if imported else None,
                 manifest,
             )
 
 
-def _iris_fit(weights: list, sigma: list, span: list) -> IrisFit:
-    shapes = ((weights, (2, IRIS_TERMS)), (sigma, (2,)), (span, (2, 2)))
-    return IrisFit(*(np.array(values, float).reshape(shape) for values, shape in shapes))
+def upgraded(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 had three named calibration numbers, and its first iris fit was for any gaze."""
+    if manifest["format"] > 1:
+        return manifest
+    old, (first, *later) = manifest["calibration"], manifest["irises"]
+    bias = dict.fromkeys(SIGMAS, math.log(old["sigma_scale"])) | {"eye_contact_logit": old["eye_contact_bias"]}
+    calibration = {"scale": {"eye_contact_logit": old["eye_contact_scale"]}, "bias": bias}
+    return manifest | {"format": FORMAT, "calibration": calibration, "irises": [first | {"span": None}, *later]}
+
+
+def _iris_fit(weights: list, sigma: list, span: list | None) -> IrisFit:
+    bounds = None if span is None else np.array(span, float).reshape(2, 2)
+    return IrisFit(np.array(weights, float).reshape(2, IRIS_TERMS), np.array(sigma, float).reshape(2), bounds)

@@ -16,12 +16,19 @@ CENTRED = np.array([2.5, 2.5, 0.06, 0.06])
 @dataclass(frozen=True)
 class Reading:
     view: View  # of the crop that was read
-    answer: Array  # laid out as in outputs.py
+    answer: Array  # laid out as in outputs.py, and calibrated
+    crop: Array  # what the network was shown
     correction: Array = field(default_factory=lambda: np.zeros(2))  # a second opinion's, to the yaw and pitch
 
     @property
-    def is_face(self) -> bool:
-        return bool(self.answer[outputs.FACE] > 0)
+    def certainty(self) -> float:
+        """The logit of "this crop is centred on two upright eyes"."""
+        return float(self.answer[outputs.FACE])
+
+    @property
+    def on_eyes(self) -> bool:
+        """Only then does the reading hold a gaze."""
+        return self.certainty > 0 and self.off_centre < 2 and self.centred.eyes[2] > 0
 
     @cached_property
     def off_centre(self) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from pepper_app.geometry import Array
 
 INPUT_PX = 192
+FACE_SIZE = 0.15  # metres across the detector's box
 MARGIN = 1.5  # the mesh sees this much more than the face
 
 

@@ -1,55 +1,56 @@
-"""When and where the detector looks for new faces in a stream."""
+"""When and where the detector looks for new faces in a stream. It is the costliest network, so it rests when it can."""
 
 import math
-from concurrent.futures import Executor, Future
+from collections.abc import Iterable
 
-from pepper_app.vision.detector import Detection, Detector, padded_window, windows
+import cv2
+import numpy as np
+
+from pepper_app.geometry import Array
+from pepper_app.vision.detector import padded_window, windows
 from pepper_app.vision.picture import Picture
 from pepper_app.vision.region import Region
 
-SWEEP_PERIOD = 0.4  # every part of the picture is searched this often
-PADDED_EVERY = 4  # sweeps, while nobody is in view
-STALE_AFTER = 0.7
+SWEEP_PERIOD = 0.4  # every part of the picture is searched this often while something in it moves...
+STILL_PERIOD = 1.6  # ...and this often while nothing does
+PADDED_EVERY = 6  # sweeps, while nobody is in view
+CELLS = (40, 30)
+NOISE, FLICKER, MOVING_CELLS = 4, 0.08, 2  # a cell has changed by more than these grey levels and this share
+BODY = np.array([[-1, -0.5], [2, 99]])  # the corners of what moves with a face, in sides of its box
+
+
+def _thumbnail(picture: Picture) -> Array:
+    step = max(min(picture.size[0] // (4 * CELLS[0]), picture.size[1] // (4 * CELLS[1])), 1)
+    samples = cv2.resize(picture.pixels[::step], (4 * CELLS[0], 4 * CELLS[1]), interpolation=cv2.INTER_NEAREST)
+    return cv2.resize(cv2.extractChannel(samples, 0), CELLS, interpolation=cv2.INTER_AREA).astype(np.float32)
 
 
 class Search:
-    """With `background`, the detector runs there and its answer comes a frame or two late, but it stalls nothing."""
-
-    def __init__(self, detect: Detector, background: Executor | None) -> None:
-        self._detect, self._background = detect, background
-        self._running: tuple[float, Future[list[Detection]]] | None = None
+    def __init__(self) -> None:
         self._sweep_started = -math.inf
         self._sweeps = self._searched = 0
+        self._swept = np.zeros(CELLS[::-1], np.float32)
 
     def hurry(self) -> None:
         """Starts the next sweep at once."""
         self._sweep_started = -math.inf
 
-    def detections(self, picture: Picture, t: float, nobody_in_view: bool) -> list[Detection]:
-        if self._running:
-            started, answer = self._running
-            if not answer.done():
-                return []
-            self._running = None
-            if t - started < STALE_AFTER:
-                return answer.result()
-        due = self._windows_due(picture, t, nobody_in_view)
+    def windows_due(self, picture: Picture, t: float, boxes: list[Array]) -> list[Region]:
+        """`boxes` are the faces that are tracked. A large picture's tiles are spread over the sweep's frames."""
+        sweep, done, elapsed = windows(*picture.size), self._searched, t - self._sweep_started + 1e-6
+        if elapsed >= SWEEP_PERIOD:
+            cells = _thumbnail(picture)
+            if elapsed >= STILL_PERIOD or self._has_changed(cells, picture.size, boxes):
+                nobody_near = not boxes and (self._sweeps % PADDED_EVERY == 0 or elapsed >= STILL_PERIOD)
+                self._sweep_started, self._swept, self._sweeps, self._searched = t, cells, self._sweeps + 1, 1
+                return sweep[:1] + sweep[max(done, 1) :] + [padded_window(*picture.size)] * nobody_near
+        self._searched = max(done, math.ceil(len(sweep) * min(elapsed / SWEEP_PERIOD, 1)))
+        return sweep[done : self._searched]
 
-        def detect() -> list[Detection]:
-            return [detection for window in due for detection in self._detect(picture.image, window)]
-
-        if due and self._background:
-            self._running = t, self._background.submit(detect)
-            return []
-        return detect()
-
-    def _windows_due(self, picture: Picture, t: float, nobody_in_view: bool) -> list[Region]:
-        """A large picture's tiles are spread over the sweep, so that no one frame pays for them all."""
-        sweep, done = windows(*picture.size), self._searched
-        progress = (t - self._sweep_started) / SWEEP_PERIOD
-        if progress < 0.999:
-            self._searched = max(done, math.ceil(len(sweep) * progress))
-            return sweep[done : self._searched]
-        padded = [padded_window(*picture.size)] if nobody_in_view and self._sweeps % PADDED_EVERY == 0 else []
-        self._sweep_started, self._sweeps, self._searched = t, self._sweeps + 1, 1
-        return sweep[:1] + sweep[max(done, 1) :] + padded
+    def _has_changed(self, cells: Array, size: tuple[int, int], boxes: Iterable[Array]) -> bool:
+        """Since the last sweep, and apart from the people who are tracked already."""
+        changed = abs(cells - self._swept) > NOISE + FLICKER * cells
+        for box in boxes:
+            (left, top), (right, bottom) = ((box[:2] + BODY * box[2]) * CELLS / size).clip(0).astype(int)
+            changed[top : bottom + 1, left : right + 1] = False
+        return bool(changed.sum() >= MOVING_CELLS)

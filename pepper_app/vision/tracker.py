@@ -1,176 +1,169 @@
 """Follows faces from frame to frame.
 
-Our own network re-centres each face on every frame. The detector only looks for newcomers, a few times a second, and
-the second opinion runs more seldom still: what it adds to the gaze is held in between.
+Our own network centres on each face again in every frame, and the detector only looks for newcomers. With a `Lookout`,
+only the foremost face is read here. The lookout runs the detector, and reads the others in turn.
 """
 
 import math
-from concurrent.futures import Executor
-from dataclasses import dataclass, field, replace
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
 from itertools import count
+from typing import Protocol
 
-import numpy as np
-
-from pepper_app.geometry import IDENTITY, Array, Transform, angle_between, length, unit
+from pepper_app.geometry import IDENTITY, Transform, length
 from pepper_app.vision.crop import View
-from pepper_app.vision.detector import Detection
-from pepper_app.vision.face import Face, face_region
-from pepper_app.vision.finder import SURE_DETECTION, FaceFinder, covers, same_face
-from pepper_app.vision.outputs import FACE, GAZE
+from pepper_app.vision.face import Face
+from pepper_app.vision.finder import FaceFinder, same_face
 from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 from pepper_app.vision.search import Search
+from pepper_app.vision.survey import Lead, Sighting, Survey
+from pepper_app.vision.track import Track, steadied
 
-UNCONFIRMED_FOR = 2.0  # then the mesh must vouch for a face that the detector does not see
-NEW_LOOK = math.radians(8)  # it brings the second opinion forward
-MISSING_FOR = 1.0
-RECOVERED_FOR = 0.35
+# Seconds since a face was first missed: it is looked for where it was, then left to the detector, and then forgotten.
+LOOKED_FOR, MISSING_FOR = 0.35, 1.2
 OUT_OF_VIEW_FOR = 15.0
-SAME_PERSON = 0.3  # metres across the line of sight
-LARGEST_ZOOM = 0.18  # more means that the crop has caught on something else
-LARGEST_TWIST = math.radians(15)
-LARGEST_DOUBT = 5  # the fall in the logit of "this is a face", as when the crop has caught on hair
-EYES_AGREE, SIZES_AGREE = 0.15, 0.3  # with the detector's, as shares of its box
-STILL_GAZE = math.radians(4)
-STEADYING = 0.1  # seconds
+BYSTANDERS_A_SECOND, BYSTANDERS_AT_ONCE = 10, 4
 
 
-@dataclass
-class Track:
-    id: int
-    view: View  # in the world frame, so that it holds while the camera turns
-    seen: float
-    confirmed: float
-    expected: float  # when it was last seen, or last had an excuse not to be
-    reading: Reading
-    confirmed_as: Reading
-    checked: float = -math.inf  # by the second opinion
-    checked_gaze: Array = field(default_factory=lambda: np.zeros(2))
-    face: Face | None = None
+class Lookout(Protocol):
+    def submit(self, survey: Survey) -> Future[list[Sighting]]: ...
 
-    def confirm(self, t: float, reading: Reading) -> None:
-        self.confirmed, self.confirmed_as = t, reading
+
+@dataclass(frozen=True)
+class Shot:
+    picture: Picture
+    t: float
+    world_from_camera: Transform
 
 
 class FaceTracker:
-    def __init__(self, finder: FaceFinder, background: Executor | None = None) -> None:
-        self._finder, self._search = finder, Search(finder.detect, background)
-        self._tracks: list[Track] = []
+    def __init__(self, finder: FaceFinder, lookout: Lookout | None = None) -> None:
+        self._finder, self._lookout, self._search = finder, lookout, Search()
+        self._tracks: dict[int, Track] = {}
         self._ids = count()
-        self._t = -math.inf
+        self._pending: tuple[Shot, Future[list[Sighting]]] | None = None
+        self._next_bystander = -math.inf
+        self._in_picture: dict[int, View] = {}
+        self._fresh: dict[int, Face] = {}
 
-    def update(self, picture: Picture, t: float, world_from_camera: Transform = IDENTITY) -> list[Face]:
-        """The faces in this frame, the largest first."""
-        camera_from_world = world_from_camera.inverse()
-        readings: dict[int, Reading] = {}
-        for track in self._tracks:
-            view = track.view.moved(camera_from_world)
-            if not picture.shows(view.eyes):
-                track.expected = t
-            elif (reading := self._follow(track, view, picture, t)) and self._is_new(reading, readings):
-                readings[track.id] = reading
-            elif track.seen == self._t:
-                self._search.hurry()  # someone walking briskly outruns the crop
+    def update(
+        self, picture: Picture, t: float, world_from_camera: Transform = IDENTITY, partner: int | None = None
+    ) -> list[Face]:
+        """The faces that have been read since the last call, the largest first. `partner` is the foremost track."""
+        shot, self._fresh = Shot(picture, t, world_from_camera), {}
+        self._expect(shot)
+        wanted = [track for track in self._visible() if track.missed is None or t - track.missed < LOOKED_FOR]
+        wanted.sort(key=lambda track: (track.id != partner, length(self._in_picture[track.id].eyes)))
+        foremost, bystanders = (wanted[:1], wanted[1:]) if self._lookout else (wanted, [])
+        self._absorb(Survey(picture, self._leads(foremost, t), [], {})(self._finder), shot, shot)
 
-        for detection in self._search.detections(picture, t, nobody_in_view=not readings):
-            self._take_up(detection, picture, t, readings, world_from_camera)
+        if self._pending and self._pending[1].done():
+            (then, answer), self._pending = self._pending, None
+            self._absorb(answer.result(), then, shot)
+        if not self._pending and (survey := self._next_survey(shot, bystanders)):
+            if self._lookout:
+                self._pending = shot, self._lookout.submit(survey)
+            else:
+                self._absorb(survey(self._finder), shot, shot)
+        return _largest_first(list(self._fresh.values()))
 
-        for track in self._tracks:
-            if reading := readings.get(track.id):
-                track.reading = reading = self._corrected(track, reading, picture, t)
-                face = Face.of(track.id, reading, picture.camera)
-                track.face = _steadied(face, track.face, t - track.seen)
-                track.view, track.seen, track.expected = reading.centred.moved(world_from_camera), t, t
-        self._tracks = [k for k in self._tracks if t - k.expected < MISSING_FOR and t - k.seen < OUT_OF_VIEW_FOR]
-        self._t = t
-        faces = [track.face for track in self._tracks if track.face and track.seen == t]
-        return sorted(faces, key=lambda face: -face.box[2])
+    @property
+    def in_view(self) -> list[Face]:
+        """Everyone in the picture, as they were last read."""
+        return _largest_first([track.face for track in self._found() if track.face])
 
-    def _follow(self, track: Track, view: View, picture: Picture, t: float) -> Reading | None:
-        if self._t - track.expected > RECOVERED_FOR and track.seen != self._t:
-            return None  # left to the detector
-        camera = picture.camera
-        reading = self._finder.reader.settle(picture.pixels, camera, view)
+    def _visible(self) -> list[Track]:
+        return [self._tracks[number] for number in self._in_picture]
 
-        def fits(found: Reading) -> bool:
-            as_sure = found.is_face and track.confirmed_as.answer[FACE] - found.answer[FACE] < LARGEST_DOUBT
-            return as_sure and found.off_centre < 2 and abs(view.shift_to(found.centred)[2]) < LARGEST_ZOOM
+    def _leads(self, tracks: list[Track], t: float) -> list[Lead]:
+        return [track.lead(t, self._in_picture[track.id]) for track in tracks]
 
-        if fits(reading) and t - track.confirmed < UNCONFIRMED_FOR and not _has_wandered(reading, track.confirmed_as):
-            return reading
-        recovered = self._finder.acquire(picture, face_region(view, track.reading.facing, camera), detected=False)
-        if not (recovered and fits(recovered)):
+    def _expect(self, shot: Shot) -> None:
+        """Works out where in this picture each face should be, and forgets those that have gone."""
+        camera_from_world, self._in_picture = shot.world_from_camera.inverse(), {}
+        for track in list(self._tracks.values()):
+            view = track.expected(shot.t).moved(camera_from_world)
+            if shot.t - track.seen > OUT_OF_VIEW_FOR or (
+                track.missed is not None and shot.t - track.missed > MISSING_FOR
+            ):
+                del self._tracks[track.id]
+            elif shot.picture.shows(view.eyes):
+                self._in_picture[track.id] = view
+            else:
+                track.missed = None  # it has an excuse
+
+    def _next_survey(self, shot: Shot, bystanders: list[Track]) -> Survey | None:
+        due = min(math.floor(min(shot.t - self._next_bystander, 1) * BYSTANDERS_A_SECOND + 1.001), BYSTANDERS_AT_ONCE)
+        turn = sorted(bystanders, key=lambda track: track.seen)[: max(due, 0)]
+        found = self._found()
+        windows = self._search.windows_due(shot.picture, shot.t, [track.face.box for track in found if track.face])
+        if turn:
+            self._next_bystander = shot.t + 1 / BYSTANDERS_A_SECOND
+        elif not windows:
             return None
-        track.confirm(t, recovered)
-        return recovered
+        known = {track.id: self._in_picture[track.id] for track in found if track not in turn and windows}
+        return Survey(shot.picture, self._leads(turn, shot.t), windows, known)
 
-    def _corrected(self, track: Track, reading: Reading, picture: Picture, t: float) -> Reading:
-        opinion, held = self._finder.second_opinion, track.reading.correction
-        turned = math.dist(reading.answer[GAZE], track.checked_gaze) > NEW_LOOK
-        if t - track.checked < opinion.PERIOD / (4 if turned else 1):
-            return replace(reading, correction=held)
-        fresh = opinion(picture, reading)
-        # Landmarks jitter, and a still face must give a still ray.
-        share = 1 if turned or t - track.checked > 2 * opinion.PERIOD else 1 / 3
-        track.checked, track.checked_gaze = t, reading.answer[GAZE]
-        return replace(fresh, correction=held + (fresh.correction - held) * share)
+    def _absorb(self, sightings: list[Sighting], then: Shot, now: Shot) -> None:
+        # Decided before any track moves, so that their order does not matter.
+        owners = [self._owner(sighting) for sighting in sightings]
+        for sighting, track in zip(sightings, owners, strict=True):
+            if sighting.reading and sighting.track is None:
+                track = self._newcomer(sighting.reading, then)
+            if track and sighting.reading and (track.seen <= then.t or sighting.confirmed):
+                self._take(track, sighting.reading, then, now)
+            if track and sighting.confirmed:
+                track.confirm(then.t)
+            elif sighting.track in self._tracks and not (track and sighting.reading):
+                self._miss(self._tracks[sighting.track], then, now)
 
-    @staticmethod
-    def _is_new(reading: Reading, readings: dict[int, Reading]) -> bool:
-        return not any(same_face(reading, other) for other in readings.values())
+    def _miss(self, track: Track, then: Shot, now: Shot) -> None:
+        if track.missed is None and track.seen < then.t:
+            track.missed = now.t
+            self._search.hurry()  # someone who sets off briskly outruns the crop
 
-    def _take_up(
-        self,
-        detection: Detection,
-        picture: Picture,
-        t: float,
-        readings: dict[int, Reading],
-        world_from_camera: Transform,
-    ) -> None:
-        sure = detection.score > SURE_DETECTION
-        for track in self._tracks:
-            if track.id in readings and covers(detection, readings[track.id].view.eyes, picture.camera):
-                if _agrees(detection, readings[track.id], picture):
-                    track.confirm(t, readings[track.id])
-                elif reading := self._finder.acquire(picture, detection.region, sure):
-                    track.confirm(t, reading)
-                    readings[track.id] = reading
-                return
-        reading = self._finder.acquire(picture, detection.region, sure)
-        if reading is None or not self._is_new(reading, readings):
-            return
-        view = reading.centred.moved(world_from_camera)
+    def _owner(self, sighting: Sighting) -> Track | None:
+        """The sighting's own track, unless that has slipped onto a face which looks more like another track's."""
+        if sighting.track not in self._tracks:
+            return None
+        track, reading = self._tracks[sighting.track], sighting.reading
+        rivals = [rival for rival in self._found_at(reading) if rival is not track] if reading else []
+        if reading is None or not rivals:
+            return track
+        likest = max([track, *rivals], key=lambda one: (one.missed is None, one.likeness(reading), -one.id))
+        return track if likest is track else None
 
-        def gap(track: Track) -> float:
-            # Distance is the least certain part of a face's place.
-            offset = view.view_from_camera @ (track.view.eyes - view.eyes)
-            return length(offset * [1, 1, 0.5])
+    def _found(self) -> list[Track]:
+        return [track for track in self._visible() if track.missed is None]
 
-        known = min((track for track in self._tracks if track.id not in readings), key=gap, default=None)
-        if known is None or gap(known) > SAME_PERSON:
-            known = Track(next(self._ids), view, t, t, t, reading, reading)
-            self._tracks.append(known)
-        known.confirm(t, reading)
-        readings[known.id] = reading
+    def _found_at(self, reading: Reading) -> list[Track]:
+        return [track for track in self._found() if same_face(self._in_picture[track.id].eyes, reading.view.eyes)]
 
+    def _newcomer(self, reading: Reading, shot: Shot) -> Track | None:
+        """A face that was lost takes its old track back."""
+        if self._found_at(reading):
+            return None
+        view, found = reading.centred.moved(shot.world_from_camera), self._found()
+        lost = [track for track in self._tracks.values() if track not in found]
+        track = min(lost, key=lambda track: track.gap_to(view, shot.t), default=None)
+        if track is None or track.gap_to(view, shot.t) > 1:
+            track = Track(next(self._ids), reading, shot.t, shot.world_from_camera)
+        return self._tracks.setdefault(track.id, track)
 
-def _has_wandered(reading: Reading, confirmed: Reading) -> bool:
-    """On a small face in profile, a crop that follows only itself can twist or swell a little with each frame."""
-    now, then = reading.centred, confirmed.centred
-    zoom = math.log(length(now.eyes) / length(then.eyes))
-    return abs(zoom) > LARGEST_ZOOM or now.view_from_camera[1] @ then.view_from_camera[1] < math.cos(LARGEST_TWIST)
-
-
-def _agrees(detection: Detection, reading: Reading, picture: Picture) -> bool:
-    face = Face.of(0, reading, picture.camera)
-    apart = length(picture.camera.project(face.eyes_m) - detection.eyes.mean(0)) / detection.size
-    return apart < EYES_AGREE and abs(math.log(face.box[2] / detection.size)) < SIZES_AGREE
+    def _take(self, track: Track, reading: Reading, then: Shot, now: Shot) -> None:
+        elapsed = max(then.t - track.seen, 0)
+        track.move_to(reading, then.t, then.world_from_camera)
+        reading = track.corrected(self._finder.second_opinion, now.picture if then is now else None)
+        if then is not now:  # the camera may have turned since
+            reading = replace(
+                reading, view=reading.view.moved(now.world_from_camera.inverse() @ then.world_from_camera)
+            )
+        track.face = self._fresh[track.id] = steadied(
+            Face.of(track.id, reading, now.picture.camera), track.face, elapsed
+        )
+        self._in_picture[track.id] = reading.centred
 
 
-def _steadied(face: Face, before: Face | None, elapsed: float) -> Face:
-    """Smooths the noise on a still gaze, and lets a real movement through at once."""
-    if before is None:
-        return face
-    moved = float(angle_between(face.gaze, before.gaze)) / STILL_GAZE
-    kept = math.exp(-elapsed / STEADYING - moved**2)
-    return replace(face, gaze=unit(np.add(face.gaze * (1 - kept), before.gaze * kept)))
+def _largest_first(faces: list[Face]) -> list[Face]:
+    return sorted(faces, key=lambda face: -face.box[2])

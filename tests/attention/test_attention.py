@@ -117,9 +117,9 @@ def test_an_error_shown_in_eye_contact_is_taken_off_later_looks(fps):
     assert (unseen.glances, learned.glances) == (["apple"], ["vase"])
 
 
-def test_the_personal_offset_is_bounded():
+def test_only_about_half_of_an_error_in_eye_contact_is_taken_off():
     corrected = Story(10).play(20, reading_high("robot", 10)).decision.gaze
-    assert np.degrees(angle_between(corrected.ray, reading_high("robot", 10).ray)) == pytest.approx(9, abs=0.01)
+    assert np.degrees(angle_between(corrected.ray, reading_high("robot", 10).ray)) == pytest.approx(4.5, abs=0.5)
 
 
 @pytest.mark.parametrize("place", ["tablet", "ceiling", "robot"])

@@ -12,6 +12,7 @@ from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.model import Site
 from pepper_app.vision.finder import FaceFinder
+from pepper_tools.sim.processor import Processor
 from pepper_tools.sim.services import DirectLink, naoqi
 from pepper_tools.sim.world import SteppedClock, World
 
@@ -24,12 +25,15 @@ def attention_only(site: Site, finder: FaceFinder, fps: int) -> Setup:
 class Rig:
     """Assembles the application as `run` does, and does in turn what `run` does on three threads."""
 
-    def __init__(self, setup: Setup, rng: np.random.Generator, events: EventLog | None = None) -> None:
+    def __init__(
+        self, setup: Setup, rng: np.random.Generator, events: EventLog | None = None, slowdown: float = 0
+    ) -> None:
         self.clock, self.started = SteppedClock(), datetime(2027, 3, 1, 9)
         self.world = World(setup.site, rng, self.clock)
         self.link = DirectLink(naoqi(self.world))
         self._fps, self._frames, self._stack = setup.fps, 0, ExitStack()
-        assembly = assemble(self.link, setup, events or EventLog(), self.clock, self.now)
+        self.processor, self._checked = Processor(setup.finder, self.clock, slowdown), 0
+        assembly = assemble(self.link, setup, events or EventLog(), self.clock, self.now, self.processor)
         self.application = self._stack.enter_context(assembly)
         self.shop = self.application.shop
 
@@ -49,9 +53,14 @@ class Rig:
         """Raises RobotError if the robot does not answer. The dispatcher and the watchdog still get their turns."""
         self._frames += 1
         self.clock.t = self._frames / self._fps
+        if self.processor.busy_until > self.clock.t:  # the camera's frames in between are dropped
+            self.clock.t, self._frames = self.processor.busy_until, int(self.processor.busy_until * self._fps)
         try:
-            return self.application.on_frame(self.application.camera.read())
+            frame = self.application.camera.read()
+            with self.processor.frame():
+                return self.application.on_frame(frame)
         finally:
             self.shop.dispatcher.run_jobs()
-            if self._frames % self._fps == 0:
+            if self._frames // self._fps > self._checked:
+                self._checked = self._frames // self._fps
                 self.shop.watchdog.run_checks()
