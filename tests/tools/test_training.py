@@ -8,21 +8,17 @@ from pepper_app.vision.engine import Network
 from pepper_app.vision.manifest import SHIPPED, checksum
 from pepper_tools.sim.visitor import HEADS
 from pepper_tools.train.examples import example
-from pepper_tools.train.renders import render_shard
+from pepper_tools.train.renders import render_people
 
 
 @pytest.fixture(scope="module")
-def shard(tmp_path_factory):
-    path = tmp_path_factory.mktemp("renders") / "shard.npy"
-    render_shard(HEADS, (1,), path, 96)
-    return np.load(path)
+def shard():
+    return render_people(HEADS, (1,), 96)
 
 
-def test_renders_follow_from_their_seed(shard, tmp_path):
-    for seed in (1, 2):
-        render_shard(HEADS, (seed,), tmp_path / f"{seed}.npy", 3)
-    assert np.array_equal(np.load(tmp_path / "1.npy")["image"], shard["image"][:3])
-    assert not np.array_equal(np.load(tmp_path / "2.npy")["image"], shard["image"][:3])
+def test_renders_follow_from_their_seed(shard):
+    assert np.array_equal(render_people(HEADS, (1,), 3)["image"], shard["image"][:3])
+    assert not np.array_equal(render_people(HEADS, (2,), 3)["image"], shard["image"][:3])
 
 
 def test_the_shipped_files_match_their_manifest():
@@ -39,23 +35,31 @@ def test_the_shipped_int8_model_agrees_with_the_labels_and_with_float(shard):
     assert np.degrees(np.linalg.norm((quantised - exact)[faces, outputs.GAZE], axis=1)).mean() < 0.5
     for name in ("gaze_yaw", "gaze_pitch", "head_yaw", "head_pitch", "shift_right_px", "shift_down_px", "shift_roll"):
         column = list(outputs.OUTPUTS).index(name)
-        assert np.corrcoef(quantised[faces, column], truth[faces, column])[0, 1] > 0.85, name
+        known = ~np.isnan(truth[:, column])
+        assert np.corrcoef(quantised[known, column], truth[known, column])[0, 1] > 0.85, name
 
 
 @pytest.mark.slow
 def test_an_interrupted_training_ends_as_an_unbroken_one(shard, tmp_path, monkeypatch):
     torch = pytest.importorskip("torch")
     from pepper_tools.train import fit, loop
+    from pepper_tools.train.network import GazeNetwork
 
     np.save(renders := tmp_path / "renders.npy", shard)
-    unbroken = fit.fit([renders], 4, 0, tmp_path / "unbroken.pt").state_dict()
+
+    def trained(name):
+        torch.manual_seed(0)
+        fit.fit(network := GazeNetwork(), fit.Batches([[renders]], (0,)), 4, 1, tmp_path / name)
+        return network.state_dict()
+
+    unbroken = trained("unbroken.pt")
     loss, allowed = fit.loss, iter(range(3))
     monkeypatch.setattr(loop, "CHECKPOINT_STEPS", 2)
     with monkeypatch.context() as interrupted:
         interrupted.setattr(fit, "loss", lambda *arguments: (next(allowed), loss(*arguments))[1])
         with pytest.raises(StopIteration):
-            fit.fit([renders], 4, 0, tmp_path / "resumed.pt")
-    resumed = fit.fit([renders], 4, 0, tmp_path / "resumed.pt").state_dict()
+            trained("resumed.pt")
+    resumed = trained("resumed.pt")
     assert all(torch.equal(unbroken[name], resumed[name]) for name in unbroken)
 
 

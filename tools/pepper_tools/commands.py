@@ -119,10 +119,13 @@ def _add_training(commands: Any) -> None:
     _add_out(imported)
 
     train = add_command(
-        commands, "train", "pepper_tools.train.main:train", "Render people and train the models", models=False
+        commands, "train", "pepper_tools.train.main:train", "Train the gaze model from nothing", models=False
     )
-    train.add_argument("--renders", type=number(int, 16), default=100_000, metavar="N", help="default: %(default)s")
-    train.add_argument("--steps", type=number(int, 1), default=14_000, metavar="N", help="default: %(default)s")
+    photographs: dict[str, Any] = {"action": "append", "default": [], "type": Path, "metavar": "DIR"}
+    train.add_argument("--faces", **photographs, help="any photographs of people; they need no labels")
+    train.add_argument("--portraits", **photographs, help="people who look into the lens; every third is left out")
+    train.add_argument("--renders", type=number(int, 16), default=80_000, metavar="N", help="default: %(default)s")
+    train.add_argument("--steps", type=number(int, 1), default=20_000, metavar="N", help="default: %(default)s")
     train.add_argument("--scene", action="store_true", help="then train the scene decoder too, as `train-scene` does")
 
     summary = "Train the decoder behind `analyze --scene`"

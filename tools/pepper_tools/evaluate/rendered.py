@@ -12,10 +12,11 @@ from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.picture import Picture
 from pepper_tools.evaluate.measures import REGION_90, gaze_error
 from pepper_tools.parallel import on_every_core
+from pepper_tools.render.framing import SPAN_PX
 from pepper_tools.render.person import Person, Traits
 from pepper_tools.sim.visitor import HEADS_SEED, simulator_heads
 from pepper_tools.train.examples import CLOSED, photographed
-from pepper_tools.train.renders import FLAGS, RENDER, SPAN_PX, photograph
+from pepper_tools.train.renders import FLAGS, RENDER, photograph
 
 BATCHES, PEOPLE, LOOKS = 20, 25, 6
 DISTANCES = ("0.5 to 1 m", "1 to 2 m", "2 to 3 m")

@@ -12,18 +12,20 @@ from pepper_app.geometry import EYE_SPAN, Array, length, yaw_pitch
 from pepper_app.vision import outputs
 from pepper_app.vision.crop import grey
 from pepper_app.vision.irises import IrisLandmarks
-from pepper_app.vision.manifest import GazeModel, IrisFit
+from pepper_app.vision.manifest import SIGMAS, GazeModel, IrisFit
 from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 from pepper_tools.dataset import Sample
 from pepper_tools.finetune.research import fill, read_weights
+from pepper_tools.render import framing
 from pepper_tools.sim.visitor import HEADS
 from pepper_tools.train import renders
 from pepper_tools.train.examples import example
 from pepper_tools.train.export import GAZE, WEIGHTS
-from pepper_tools.train.fit import Batches, optimisers
+from pepper_tools.train.fit import cost, optimisers
 from pepper_tools.train.irises import fit_irises
-from pepper_tools.train.network import GazeNetwork, loss
+from pepper_tools.train.mixture import Mixture
+from pepper_tools.train.network import GazeNetwork
 
 LEAST_SPAN_PX = 70  # a photograph has been through one camera already
 FEWEST_FOR_A_FIT = 100
@@ -47,14 +49,14 @@ class GazeLearner:
         fill(self.network, read_weights(weights), weights)
 
     def render(self, work: Path, count: int) -> None:
-        self._shards = renders.render_shards(HEADS, work, count, seed=0)
+        self._shards = renders.render_shards(HEADS, work / f"renders-{count}", count, seed=0)
 
     @cached_property
-    def _rendered(self) -> Batches:
-        return Batches(self._shards, 0)
+    def _rendered(self) -> Mixture:
+        return Mixture(self._shards)
 
     def rendered_example(self, rng: np.random.Generator) -> tuple[Array, Array]:
-        crop, answer = self._rendered.example(rng)
+        crop, answer = example(self._rendered.draw(rng), rng)
         return crop[None], answer
 
     def photograph(self, sample: Sample, picture: Picture, reading: Reading) -> Photograph:
@@ -64,19 +66,20 @@ class GazeLearner:
         size = math.exp(reading.answer[outputs.LOG_SIZE])
         if sample.face is not None:
             size = float(np.clip(length(sample.face) / length(view.eyes), 0.8 * size, 1.2 * size))
-        pixels = view.photograph(picture.image, picture.camera, renders.SPAN_PX, renders.EYES_PX, renders.SIZE)
+        pixels = view.photograph(picture.image, picture.camera, framing.SPAN_PX, framing.EYES_PX, framing.SIZE)
         render["image"], render["distance"], render["span"] = grey(pixels), size * length(view.eyes), size * EYE_SPAN
         render["gaze"], render["facing"] = view.view_from_camera @ gaze, view.view_from_camera @ reading.facing
-        terms = None if sample.gaze is None else self._landmarks(picture, reading)
+        terms = None if sample.gaze is None else self._landmarks.terms(picture, reading)
         return Photograph(render, sample.eye_contact, terms)
 
     def real_example(self, photograph: Photograph, rng: np.random.Generator) -> tuple[Array, Array]:
         crop, answer = example(photograph.render, rng, LEAST_SPAN_PX)
-        answer[outputs.EYE_CONTACT] = photograph.eye_contact
+        if answer[outputs.FACE]:
+            answer[outputs.EYE_CONTACT] = photograph.eye_contact
         return crop[None], answer
 
     def cost(self, network: torch.nn.Module, crops: torch.Tensor, truth: torch.Tensor, power: int) -> torch.Tensor:
-        return loss(network(crops.contiguous(memory_format=torch.channels_last)), truth, power)
+        return cost(network, crops, truth, power)
 
     def own_optimisers(self) -> list[torch.optim.Optimizer]:
         return optimisers(self.network, PACE)
@@ -90,4 +93,4 @@ class GazeLearner:
             np.array([one.iris_terms for one in labelled]),
             np.array([one.render["gaze"] for one in labelled]),
         )
-        return [fit_irises(terms, yaw_pitch(gazes), self._start.calibration.sigma_scale)]
+        return [fit_irises(terms, yaw_pitch(gazes), math.exp(self._start.calibration.bias.get(SIGMAS[1], 0)))]

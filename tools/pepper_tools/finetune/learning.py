@@ -50,7 +50,8 @@ def write_graphs(learner: Learner, real: list[Any], stage: Path) -> float:
     chosen = rng.integers(len(real), size=count).tolist() if real else []
     calibration = np.array([*crops, *(learner.real_example(real[index], rng)[0] for index in chosen)])
     drift = write_int8(learner.network, rng.permutation(calibration), stem)
-    if mistake := sign_mistake(stem.with_suffix(FLOAT), crops, truth[:, outputs.GAZE]):
+    known = ~np.isnan(truth[:, outputs.GAZE]).any(1)
+    if mistake := sign_mistake(stem.with_suffix(FLOAT), crops[known], truth[known, outputs.GAZE]):
         raise UserError(f"Nothing was exported, because {mistake}. Check the weights, and the labels' axes.")
     if isinstance(learner, GazeLearner):
         check_for_the_robot(stem.with_suffix(FLOAT))

@@ -41,6 +41,8 @@ def hair_colour(age: float, rng: np.random.Generator) -> Array:
 
 def hair(skull: Skull, colour: Array, long: bool, fringe: bool, rng: np.random.Generator) -> Mesh:
     hairline, parting = rng.uniform(0.55, 0.82), rng.normal(0, 0.08)
+    if fringe and rng.random() < 0.45:  # swept across the forehead
+        hairline, parting = rng.uniform(0.72, 0.95), rng.normal(0, 0.2)
     length = rng.uniform(1.2, 2.2) if long else rng.uniform(0.95, 1.15)
     face_edge, volume, wave = rng.uniform(0.75, 1.3), rng.uniform(3, 18), log_uniform(rng, 0.005, 0.07)
     steps = np.linspace(0.02, 1, 7)
@@ -85,7 +87,7 @@ def mask(skin: Array, skull: Skull, rng: np.random.Generator) -> Mesh:
     """Cloth drawn tight over the nose and chin: pleated, or a stiff cone."""
     stiff = rng.random() < 0.45
     bearing = np.linspace(-1.4, 1.4, 21)
-    top = rng.uniform(10, 32) + rng.uniform(-3, 20) * smoothstep(0, rng.uniform(0.2, 0.8), abs(bearing))
+    top = rng.uniform(7, 27) + rng.uniform(-3, 20) * smoothstep(0, rng.uniform(0.2, 0.8), abs(bearing))
     top += rng.uniform(-12, 10) * smoothstep(0.6, 1.4, abs(bearing)) + rng.normal(0, 2) * bearing
     rows = np.r_[0, 0.06, 0.07, np.linspace(0.14, 1, 11)][:, None]
     y = top + (125 - 16 * bearing**2 - top) * rows
@@ -108,6 +110,7 @@ def mask(skin: Array, skull: Skull, rng: np.random.Generator) -> Mesh:
     )
     if rng.random() < 0.5:
         colours[:2] = 0.8
+    colours = colours * log_uniform(rng, 1, 2.5)  # bleached cloth outshines skin
     if stiff and rng.random() < 0.4:
         colours[3, 7:14] *= 0.3
     ears = [[side * (skull.radii[0] + 4), -2, 85] for side in (-1, 1)]

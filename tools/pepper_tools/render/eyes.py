@@ -11,6 +11,8 @@ from pepper_tools.render.mesh import LEFT_EYE, Mesh, bump, join, lathe, log_unif
 GLOBE_RADIUS = 12.0
 CORNEA_RADIUS = 7.8
 LID_RADIUS = 14.0
+# From the pupil up to the upper lid and down to the lower, at rest. Landmarks then agree with those of photographs.
+USUAL_LIDS = np.array([3.2, 4.3])
 SIDES = np.array([1, -1])
 
 
@@ -50,7 +52,14 @@ class Eyes:
     """One person's pair."""
 
     def __init__(
-        self, bank: HeadBank, regions: LidRegions, skin: Array, sockets: Array, make_up: bool, rng: np.random.Generator
+        self,
+        bank: HeadBank,
+        regions: LidRegions,
+        skin: Array,
+        sockets: Array,
+        lid_heights: Array,
+        make_up: bool,
+        rng: np.random.Generator,
     ) -> None:
         self.bank, self.sockets = bank, sockets
         self.upper_mid, self.lower_mid = bank.upper_lids[:, 4], bank.lower_lids[:, 4]
@@ -58,10 +67,8 @@ class Eyes:
         self.centres = sockets[:, :3] - np.outer(sockets[:, 3] - GLOBE_RADIUS - 0.6, [0, 0, 1])
         self.centres[:, 1] += rng.normal(-0.2, 0.5)
 
-        # Looking ahead, the upper lid is about 3.8 mm above the pupil and the lower 5.2 mm below.
-        self.upper_rest = np.arcsin(np.clip(rng.normal(3.8, 0.9), 1.5, 6) / LID_RADIUS)
-        self.lower_rest = -np.arcsin(np.clip(rng.normal(5.2, 0.7), 3.5, 7) / LID_RADIUS)
-        self.upper_gain, self.lower_gain = rng.uniform(0.65, 0.98), rng.uniform(0.38, 0.66)
+        self.upper_rest, self.lower_rest = np.arcsin(lid_heights.clip([1.5, 2.8], [5.5, 6.2]) / LID_RADIUS) * [1, -1]
+        self.upper_gain, self.lower_gain = rng.uniform(0.66, 0.9), rng.uniform(0.45, 0.68)
         # The line of sight is a few degrees nearer the nose than the eyeball's axis.
         self.kappa = np.radians(rng.normal([3.5, 0], [1.5, 1.1]))
         self.iris_radius = rng.normal(5.85, 0.25)
@@ -69,7 +76,7 @@ class Eyes:
         hue = [1, 0.5, 0.26] if brown else [rng.uniform(0.55, 1), 1, rng.uniform(0.6, 1.3)]
         self.iris = np.array(hue) * (log_uniform(rng, 0.012, 0.1) if brown else log_uniform(rng, 0.04, 0.2))
         self.wetness = log_uniform(rng, 0.15, 1)
-        self.sclera = np.array([1, rng.uniform(0.85, 0.98), rng.uniform(0.75, 0.95)]) * rng.uniform(0.38, 0.88)
+        self.sclera = np.array([1, rng.uniform(0.85, 0.98), rng.uniform(0.75, 0.95)]) * rng.uniform(0.24, 0.66)
 
         self.moving = np.flatnonzero(regions.margin_mm < 20)
         self.side, self.upper = regions.side[self.moving], regions.upper[self.moving]
@@ -83,9 +90,9 @@ class Eyes:
         count = 56
         self.lash_roots = rng.uniform(0.15, 1, count)
         self.lash_scatter = rng.normal(0, 0.15, (count, 3))
-        longest = rng.uniform(7, 11) if make_up else rng.uniform(4, 8.5)
+        longest = rng.uniform(7, 11) if make_up else rng.uniform(3.5, 8)
         self.lash_lengths = longest * rng.uniform(0.6, 1, (count, 1)) * np.sin(0.3 + 2.2 * self.lash_roots[:, None])
-        self.lash_width = rng.uniform(0.25, 0.45) if make_up else rng.uniform(0.12, 0.33)
+        self.lash_width = rng.uniform(0.25, 0.45) if make_up else rng.uniform(0.1, 0.28)
         self.lash_curl = rng.uniform(0.1, 1)
         self.lash_colour = np.array([1, 0.75, 0.6]) * log_uniform(rng, 0.005, 0.05)
 
@@ -104,7 +111,7 @@ class Eyes:
 
     def lid_angles(self, pitch: float, closed: float, squint: float) -> tuple[float, float]:
         """How far above the pupil's rest each lid stands, as a turn about the globe."""
-        lower = self.lower_rest + self.lower_gain * pitch + 0.16 * squint
+        lower = self.lower_rest + self.lower_gain * pitch + 0.13 * squint
         upper = self.upper_rest + self.upper_gain * pitch * (1 if pitch < 0 else 0.72) - 0.06 * squint
         return lower + max(upper - lower, 0.11) * (1 - closed) - 0.05 * closed, lower
 

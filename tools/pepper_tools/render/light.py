@@ -39,15 +39,15 @@ class Lighting:
         """In camera axes, for a level camera."""
         lobes = rng.normal([0, -0.4, -0.5], [0.8, 0.55, 0.55], (4, 3))
         powers = rng.gamma(1.2, 1, 4)
-        if rng.random() < 0.55:
-            lobes[:2] = rng.normal([0, -1, -0.15], 0.35, (2, 3))
-            powers[:2] *= log_uniform(rng, 1, 8)
+        if rng.random() < 0.6:  # shops and labs are lit from the ceiling
+            lobes[:2] = rng.normal([0, -1, -0.1], 0.3, (2, 3))
+            powers[:2] *= log_uniform(rng, 1, 16)
         if backlit:
             lobes[0], powers[0] = rng.normal([0, -0.2, 0.8], [0.9, 0.2, 0.2]), powers.sum() * 2
         flash = rng.random() < 0.15
         lamp = rng.normal([0, -0.1, -1], 0.12) if flash else lobes[powers.argmax()] + rng.normal(0, 0.3, 3)
         lamp_power = log_uniform(rng, 0.6, 4) if hard else log_uniform(rng, 0.03, 0.6)
-        ambient, tint = log_uniform(rng, 0.04, 0.45), np.exp(rng.normal(0, 0.08, 3))
+        ambient, tint = log_uniform(rng, 0.03, 0.4), np.exp(rng.normal(0, 0.08, 3))
         return cls(unit(lobes), powers / powers.sum(), rng.uniform(2.5, 9, 4), ambient, unit(lamp), lamp_power, tint)
 
     def turned(self, rotation: Array) -> "Lighting":

@@ -1,5 +1,6 @@
 """The colour of a face: shading by region on the vertices, and finer marks in a texture laid on from the front."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
@@ -19,6 +20,14 @@ _Y, _X = np.mgrid[:TEXTURE_SIZE, :TEXTURE_SIZE].astype(np.float32) / TEXELS_PER_
 _X, _Y = abs(_X + float(TEXTURE_ORIGIN_MM[0])), _Y + float(TEXTURE_ORIGIN_MM[1])
 
 
+@dataclass(frozen=True)
+class WornSkin:
+    """A photographed face, which a rendered head wears in place of painted skin."""
+
+    texture: Array  # grey factors on the skin's colour
+    lid_heights: Array  # in millimetres from the iris, up to the upper lid and down to the lower
+
+
 def texels(points: Array) -> Array:
     return (points[..., :2] - TEXTURE_ORIGIN_MM) * TEXELS_PER_MM
 
@@ -27,17 +36,23 @@ def skin_colour(darkness: float, rng: np.random.Generator) -> Array:
     return LIGHTEST ** (1 - darkness) * DARKEST**darkness * np.exp(rng.normal(0, 0.05, 3))
 
 
-def vertex_shades(bank: HeadBank, lids: LidRegions, make_up: bool, rng: np.random.Generator) -> Array:
-    """Factors on the skin's colour, for the lips and around the eyes."""
+def lid_shades(lids: LidRegions, make_up: bool, rng: np.random.Generator) -> Array:
+    """Each vertex's factor on the skin's colour, along the lids."""
     margin, upper, lower = lids.margin_mm, lids.upper, ~lids.upper
     lashed = smoothstep(-1, -0.5, lids.across)
     liner = rng.uniform([0.8, 1.6, 0.1], [0.97, 3.4, 0.75]) if make_up else rng.uniform([0.5, 1.2, 0], [0.92, 2.4, 0.4])
     shade = 1 - liner[0] * bump(margin, liner[1]) * upper * lashed
     shade *= 1 - liner[2] * bump(margin, 1.5) * lower * lashed
-    shade *= 1 - rng.uniform(-0.1, 0.55) * bump(margin, rng.uniform(7, 18))
     shade *= 1 + rng.uniform(-0.15, 0.35) * bump(margin - rng.uniform(1, 5), 2) * lower
     shade *= 1 - rng.uniform(0, 0.4) * lids.rim
     shade *= 1 + rng.uniform(-0.25, 0.35) * bump(margin - 4, 3) * upper * bump(lids.across, 0.7)
+    return shade[:, None]
+
+
+def face_shades(bank: HeadBank, lids: LidRegions, make_up: bool, rng: np.random.Generator) -> Array:
+    """The same, for the sockets and the lips. Photographed skin has its own."""
+    margin, upper = lids.margin_mm, lids.upper
+    shade = 1 - rng.uniform(-0.1, 0.4) * bump(margin, rng.uniform(7, 18))
     shades = shade[:, None] * (1 - bank.lips[:, None] * rng.uniform([0.05, 0.3, 0.3], [0.3, 0.7, 0.6]))
     shades *= 1 - bank.mouth[:, None] * [0.7, 0.9, 0.9]
     if make_up and rng.random() < 0.6:
@@ -98,7 +113,7 @@ def _eyebrows(rng: np.random.Generator) -> Array:
     count = int(log_uniform(rng, 90, 520))
     share = rng.beta(1.1, 1.3, count)
     x = np.interp(share, [0, 1], [rng.uniform(5, 16), rng.uniform(50, 61)])
-    y = rng.normal(-16.5, 2.9) - rng.uniform(1, 6.5) * np.sin(np.pi * share**1.4) + rng.normal(0.5, 2.4) * share
+    y = rng.normal(-14.7, 2.4) - rng.uniform(1, 6.5) * np.sin(np.pi * share**1.4) + rng.normal(0.5, 2.4) * share
     y += rng.normal(0, rng.uniform(0.9, 3.3), count) * (1 - 0.65 * share**2)
     lie = rng.normal(0.5 * share - 0.15 - 1.2 * (1 - share) ** 3, 0.25)
     middle, half = np.c_[x, y], 2.2 * np.c_[np.cos(lie), np.sin(lie)]

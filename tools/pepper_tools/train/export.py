@@ -5,7 +5,7 @@ import logging
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,7 +20,7 @@ from pepper_app.errors import UserError
 from pepper_app.geometry import Array
 from pepper_app.vision import crop, outputs
 from pepper_app.vision.engine import Network
-from pepper_app.vision.manifest import FORMAT, GazeModel, IrisFit, checksum
+from pepper_app.vision.manifest import FORMAT, GazeModel, checksum, upgraded
 from pepper_tools.deploy.ncnn_graph import to_ncnn
 
 # isort: split
@@ -131,15 +131,17 @@ def check_for_the_robot(graph: Path) -> None:
         to_ncnn(Path(spec.origin).with_name("pnnx"), graph, Path(scratch) / GAZE)
 
 
-def write_manifest(stage: Path, entries: dict[str, Any], irises: Sequence[IrisFit] = ()) -> None:
+def write_manifest(stage: Path, entries: dict[str, Any]) -> None:
     """`entries` go over those of the manifest that is there."""
     path = stage / "manifest.json"
-    manifest = json.loads(path.read_bytes()) if path.exists() else _first_manifest()
+    manifest = upgraded(json.loads(path.read_bytes())) if path.exists() else _first_manifest()
     manifest |= entries
     manifest["sha256"] = {file.name: checksum(file) for file in sorted(stage.iterdir()) if file != path}
-    if irises:
-        manifest["irises"] = [{name: values.round(6).tolist() for name, values in vars(fit).items()} for fit in irises]
-    path.write_text(json.dumps(manifest, indent=2) + "\n")
+    path.write_text(json.dumps(manifest, indent=2, default=_plain) + "\n")
+
+
+def _plain(value: object) -> object:
+    return value.round(6).tolist() if isinstance(value, np.ndarray) else vars(value)
 
 
 def _first_manifest() -> dict[str, Any]:
@@ -155,4 +157,5 @@ def _first_manifest() -> dict[str, Any]:
         },
         "outputs": list(outputs.OUTPUTS),
         "signs": SIGNS,
+        "irises": [],
     }

@@ -1,6 +1,6 @@
-"""Trains the gaze network from nothing, on renders."""
+"""One round of training for the gaze network: its batches, its optimisers and their schedule."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -8,11 +8,14 @@ import numpy as np
 import torch
 
 from pepper_app.geometry import Array
-from pepper_tools.train.examples import example, wanted
+from pepper_tools.shards import Shards
+from pepper_tools.train.examples import example, refusal
 from pepper_tools.train.loop import TrainingPlan, optimise
+from pepper_tools.train.mixture import Mixture
 from pepper_tools.train.network import GazeNetwork, loss
 
-BATCH = 96
+BATCH, DECOYS = 160, 6
+FAST_AT_HALF_PRECISION = torch.cpu._is_avx512_bf16_supported()
 
 
 class Muon(torch.optim.Optimizer):
@@ -34,30 +37,33 @@ class Muon(torch.optim.Optimizer):
 
 
 class Batches(torch.utils.data.Dataset):
-    """By step. The shards are opened where they are used, in the loader's own process."""
+    """The examples of each step, drawn equally from each set of shards, and a few decoys."""
 
-    def __init__(self, shards: list[Path], seed: int) -> None:
-        self._paths, self._seed = shards, seed
+    def __init__(self, sets: Sequence[list[Path]], seed: tuple[int, ...], decoys: Sequence[Path] = ()) -> None:
+        self._paths, self._seed, self._decoy_paths = sets, seed, decoys
 
     @cached_property
-    def _shards(self) -> list[Array]:
-        return [np.load(path, mmap_mode="r") for path in self._paths]
+    def _sets(self) -> list[Mixture]:
+        """They are opened where they are used, in the loader's own process."""
+        return [Mixture(paths) for paths in self._paths]
+
+    @cached_property
+    def _decoys(self) -> Shards:
+        return Shards(self._decoy_paths)
 
     def __getitem__(self, step: int) -> tuple[Array, Array]:
-        rng = np.random.default_rng([self._seed, step])
-        crops, answers = zip(*(self.example(rng) for _ in range(BATCH)), strict=True)
-        return np.stack(crops)[:, None], np.stack(answers)
-
-    def example(self, rng: np.random.Generator) -> tuple[Array, Array]:
-        while True:
-            shard = self._shards[rng.integers(len(self._shards))]
-            render = shard[rng.integers(len(shard))]
-            if rng.random() < wanted(render):
-                return example(render, rng)
+        rng = np.random.default_rng([*self._seed, step])
+        decoys = rng.integers(len(self._decoys), size=DECOYS) if len(self._decoys) else ()
+        examples = [refusal(self._decoys[index], rng) for index in decoys]
+        examples += [example(self._sets[at % len(self._sets)].draw(rng), rng) for at in range(len(examples), BATCH)]
+        crops, answers = map(np.stack, zip(*examples, strict=True))
+        return crops[:, None], answers
 
 
-def cost(network: torch.nn.Module, crops: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
-    return loss(network(crops.contiguous(memory_format=torch.channels_last)), truth)
+def cost(network: torch.nn.Module, crops: torch.Tensor, truth: torch.Tensor, power: int = 1) -> torch.Tensor:
+    with torch.autocast("cpu", torch.bfloat16, enabled=FAST_AT_HALF_PRECISION):
+        answers = network(crops.contiguous(memory_format=torch.channels_last))
+    return loss(answers, truth, power)
 
 
 def optimisers(network: GazeNetwork, pace: float = 1) -> list[torch.optim.Optimizer]:
@@ -71,11 +77,6 @@ def rise_and_fall(steps: int) -> Callable[[int], float]:
     return lambda step: min((step + 1) / 50, 1, (1 - step / steps) / 0.8)
 
 
-def fit(shards: list[Path], steps: int, seed: int, checkpoint: Path) -> GazeNetwork:
-    torch.manual_seed(seed)
-    network = GazeNetwork().to(memory_format=torch.channels_last)
-    plan = TrainingPlan(
-        steps, Batches(shards, seed), cost, optimisers(network), rise_and_fall(steps), costly_batches=True
-    )
-    optimise(network, plan, checkpoint)
-    return network
+def fit(network: GazeNetwork, batches: Batches, steps: int, pace: float, checkpoint: Path) -> None:
+    plan = TrainingPlan(steps, batches, cost, optimisers(network, pace), rise_and_fall(steps), costly_batches=True)
+    optimise(network.train(), plan, checkpoint)

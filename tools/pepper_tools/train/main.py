@@ -1,46 +1,39 @@
-"""`pepper-app train`: heads, renders, training and export. Run again, it carries on from where it stopped."""
+"""`pepper-app train`: trains the gaze network from nothing, and writes a folder of models."""
 
-import contextlib
-import logging
-import sys
+import hashlib
 from argparse import Namespace
 from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
 
+from pepper_app.analysis.media import gather, is_video
 from pepper_app.cli.options import print_json
+from pepper_app.vision.manifest import Calibration
 from pepper_tools.optional_packages import need_train_extra
-from pepper_tools.train.irises import fit_irises, rendered_terms
-from pepper_tools.train.renders import render_shards
 
-log = logging.getLogger(__name__)
-
-RENDERS_PER_HEAD, MOST_HEADS = 16, 3000
-CALIBRATION_BATCHES, IRIS_SHARDS = 12, 6
-# The only numbers that were set on real people; the model card says how.
-CALIBRATION = {"sigma_scale": 0.6, "eye_contact_scale": 0.72, "eye_contact_bias": 0.46}
+CALIBRATION_BATCHES = 8
+# The only numbers that were set on labelled people; the model card says how.
+CALIBRATION = Calibration()
 
 
 def train(options: Namespace) -> None:
     need_train_extra("torch", "anny")
-    from pepper_tools.train.export import GAZE, INT8, refuse_drift, staged, write_int8, write_manifest
-    from pepper_tools.train.fit import Batches, fit
+    from pepper_tools.train.export import GAZE, refuse_drift, staged, write_int8, write_manifest
+    from pepper_tools.train.rounds import train_network
 
-    work = options.work / f"seed-{options.seed}-renders-{options.renders}"
-    shards = render(work, options.renders, options.seed)
-    network = fit(shards, options.steps, options.seed, work / f"steps-{options.steps}.pt")
-    training = {
-        "data": "People rendered by this project, on heads from Anny (Apache-2.0) and MakeHuman (CC0). No photographs.",
-        "command": f"pepper-app train --renders {options.renders} --steps {options.steps} --seed {options.seed}",
-    }
-    batches = Batches(shards, options.seed)
+    photographs, portraits = _pictures(options.faces), _pictures(options.portraits)
+    del portraits[::3]  # they are left to score on
+    sources = repr([[(path.name, path.stat().st_size) for path in paths] for paths in (photographs, portraits)])
+    name = f"seed-{options.seed}-renders-{options.renders}-faces-{hashlib.sha256(sources.encode()).hexdigest()[:8]}"
+    network, batches = train_network(
+        photographs, portraits, options.renders, options.steps, options.seed, options.work / name
+    )
     crops = np.concatenate([batches[step][0] for step in range(CALIBRATION_BATCHES)])
     with staged(options.out) as stage:
-        refuse_drift(drift := write_int8(network, crops, stage / GAZE))
-        terms, angles = rendered_terms(shards[:IRIS_SHARDS], stage / (GAZE + INT8), options.seed)
-        irises = fit_irises(terms, angles, CALIBRATION["sigma_scale"])
-        write_manifest(stage, {"calibration": CALIBRATION, "training": training}, [irises])
+        refuse_drift(drift := write_int8(network, np.random.default_rng(0).permutation(crops), stage / GAZE))
+        training = _provenance(options, len(photographs) + len(portraits))
+        write_manifest(stage, {"calibration": CALIBRATION, "training": training})
     if options.json:
         print_json({"models": str(options.out), "int8_drift_degrees": drift})
     else:
@@ -49,14 +42,15 @@ def train(options: Namespace) -> None:
         resolve_name("pepper_tools.scene.train:train_scene")(options)
 
 
-def render(work: Path, count: int, seed: int) -> list[Path]:
-    work.mkdir(parents=True, exist_ok=True)
-    heads = work / "heads.npz"
-    if not heads.exists():
-        log.info("Shaping heads. Anny's first start takes a minute or two.")
-        with contextlib.redirect_stdout(sys.stderr):
-            from pepper_tools.train.anny_heads import bake_heads
+def _pictures(folders: list[Path]) -> list[Path]:
+    return [path for path in gather(folders) if not is_video(path)]
 
-            bake_heads(min(count // RENDERS_PER_HEAD, MOST_HEADS), seed).save(work / "partial.npz")
-        (work / "partial.npz").replace(heads)
-    return render_shards(heads, work, count, seed)
+
+def _provenance(options: Namespace, photographs: int) -> dict[str, str]:
+    data = "People rendered by this project, on heads from Anny (Apache-2.0) and MakeHuman (CC0)."
+    folders = [(kind, folder.resolve().name) for kind in ("faces", "portraits") for folder in getattr(options, kind)]
+    if folders:
+        names = " and ".join(name for _, name in folders)
+        data += f" {photographs} photographs from {names}, which were model-labelled. Their own terms apply."
+    flags = [*folders, ("renders", options.renders), ("steps", options.steps), ("seed", options.seed)]
+    return {"data": data, "command": " ".join(["pepper-app train", *(f"--{flag} {value}" for flag, value in flags)])}

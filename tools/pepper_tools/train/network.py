@@ -53,7 +53,9 @@ class GazeNetwork(nn.Module):
 
     def forward(self, crops: Tensor) -> Tensor:
         features = [self.eyes(crops[:, :, 20:52]), self.face(nn.functional.avg_pool2d(crops, 2))]
-        return self.answer(self.mix(torch.cat(features, 1))) * self.sizes
+        mixed = self.mix(torch.cat(features, 1))
+        with torch.autocast(crops.device.type, enabled=False):  # half precision is too coarse for angles
+            return self.answer(mixed.float()) * self.sizes
 
     @property
     def stages(self) -> list[nn.Module]:
@@ -71,27 +73,28 @@ class GazeNetwork(nn.Module):
 
 
 def loss(answers: Tensor, truth: Tensor, power: int = 1) -> Tensor:
-    """With a `power` of 2, the gaze costs its squared error."""
-    error = answers - truth
+    """An answer costs nothing where its truth is NaN. With a `power` of 2, the gaze costs its squared error."""
+    known, truth = ~truth.isnan(), truth.nan_to_num()
+    error = (answers - truth) * known
 
     def distance(*parts: Tensor) -> Tensor:
         return (torch.stack(parts).square().sum(0) + 1e-4).sqrt()
 
     def surprise(output: int) -> Tensor:
-        return nn.functional.binary_cross_entropy_with_logits(answers[:, output], truth[:, output], reduction="none")
+        cost = nn.functional.binary_cross_entropy_with_logits(answers[:, output], truth[:, output], reduction="none")
+        return cost * known[:, output]
 
     right, down, zoom, roll = error[:, outputs.SHIFT].T
     log_sigma = answers[:, outputs.LOG_SIGMA]
     # A Laplace likelihood, scaled so that sigma is a standard deviation. It must not pull on the gaze itself.
-    spread = (2**0.5 * error[:, outputs.GAZE].detach().abs() * torch.exp(-log_sigma) + log_sigma).mean(1)
-    of_a_face = (
-        # Shut eyes teach no gaze, so that nearly shut ones read as a steep look down, and not as a blink's average.
-        distance(*error[:, outputs.GAZE].T) ** power * (1 - truth[:, outputs.EYES_CLOSED])
+    spread = 2**0.5 * error[:, outputs.GAZE].detach().abs() * torch.exp(-log_sigma) + log_sigma
+    return (
+        distance(*error[:, outputs.GAZE].T) ** power
         + 0.2 * distance(*error[:, outputs.HEAD].T)
         + 0.3 * distance(right / 45, down / 45, zoom, roll)
         + 0.1 * error[:, outputs.LOG_SIZE].abs()
-        + 0.02 * spread
-        + 0.06 * surprise(outputs.EYE_CONTACT)
+        + 0.02 * (spread * known[:, outputs.GAZE]).mean(1)
+        + 0.08 * surprise(outputs.EYE_CONTACT)
         + 0.02 * surprise(outputs.EYES_CLOSED)
-    )
-    return (of_a_face * truth[:, outputs.FACE] + 0.03 * surprise(outputs.FACE)).mean()
+        + 0.04 * surprise(outputs.FACE)
+    ).mean()
