@@ -38,6 +38,7 @@ COLUMNS = {
     "tracking_costs_degrees": ("and costs, °", ".2f"),
     "peer_faces": ("peer's faces", ".1f"),
     "peer_ms": ("peer", ".2f"),
+    "peer_untracked_ms": ("peer, as pictures", ".2f"),
     "speed_up": ("times faster", ".1f"),
 }
 INTERFACE_COLUMNS = {"seconds": ("seconds", ".2f"), "memory_mb": ("peak MB", ".0f"), "cpu_ms": ("CPU ms", ".1f")}

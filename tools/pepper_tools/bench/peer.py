@@ -24,9 +24,9 @@ def square(image: np.ndarray, centre: np.ndarray, side: float) -> np.ndarray:
     return cv2.resize(patch, (60, 60)).transpose(2, 0, 1)[None].astype(np.float32)
 
 
-def run(frames: np.ndarray, head: Any, gaze: Any, most_faces: int) -> tuple[float, int]:
+def run(frames: np.ndarray, head: Any, gaze: Any, most_faces: int, separate: bool = False) -> tuple[float, int]:
     faces = 0
-    with mediapipe.solutions.face_mesh.FaceMesh(max_num_faces=most_faces) as mesh:
+    with mediapipe.solutions.face_mesh.FaceMesh(static_image_mode=separate, max_num_faces=most_faces) as mesh:
         started = time.process_time()
         for image in frames:
             for face in mesh.process(cv2.cvtColor(image, cv2.COLOR_BGR2RGB)).multi_face_landmarks or ():
@@ -54,7 +54,9 @@ def main(frames_path: str, models: str, repeats: str) -> None:
     # Its best case: told how many faces to expect, it stops detecting once it has them.
     expected = max(round(run(frames, head, gaze, 10)[1] / len(frames)), 1)
     seconds, faces = min(run(frames, head, gaze, expected) for _ in range(int(repeats)))
-    print(json.dumps({"peer_ms": seconds * 1000 / len(frames), "peer_faces": faces / len(frames)}))
+    alone, _ = min(run(frames[::5], head, gaze, expected, separate=True) for _ in range(int(repeats)))
+    figures = {"peer_ms": seconds * 1000 / len(frames), "peer_untracked_ms": alone * 1000 / len(frames[::5])}
+    print(json.dumps(figures | {"peer_faces": faces / len(frames)}))
 
 
 if __name__ == "__main__":
