@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -34,7 +35,6 @@ from pepper_app.shop.watchdog import Check, Watchdog
 from pepper_app.site.editor import Editor
 from pepper_app.site.model import Site
 from pepper_app.vision.finder import FaceFinder
-from pepper_app.vision.tracker import Lookout
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def assemble(
     events: EventLog,
     clock: Callable[[], float],
     now: Callable[[], datetime] = datetime.now,
-    lookout: Lookout | None = None,
+    lookout: Executor | None = None,
 ) -> Iterator[Application]:
     """Takes over the robot, and hands it back on exit. Readers that already subscribe to `events` miss nothing.
 

@@ -1,6 +1,7 @@
 """The work on one frame: from its picture to faces, from faces to gaze rays, and from rays to a decision."""
 
 import time
+from concurrent.futures import Executor
 from dataclasses import replace
 
 from pepper_app.attention.decision import IDLE
@@ -13,7 +14,7 @@ from pepper_app.site.model import Site
 from pepper_app.states import State
 from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder
-from pepper_app.vision.tracker import FaceTracker, Lookout
+from pepper_app.vision.tracker import FaceTracker
 
 EYE_COLOURS = {
     State.IDLE: 0xFFFFFF,
@@ -28,7 +29,7 @@ NOTICING_COLOUR = 0x00FFFF
 class Pipeline:
     """It calls neither the robot nor the event log."""
 
-    def __init__(self, finder: FaceFinder, lookout: Lookout | None = None) -> None:
+    def __init__(self, finder: FaceFinder, lookout: Executor | None = None) -> None:
         self._tracker = FaceTracker(finder, lookout)
         self._attention: Attention | None = None
         self._partners_track: int | None = None

@@ -11,7 +11,6 @@ from pepper_app.robot.capture import Capture
 from pepper_app.robot.link import Link, RobotError
 from pepper_app.runtime.assembly import Setup, assemble
 from pepper_app.shop.event_log import EventLog
-from pepper_app.vision.lookout import LookoutProcess
 from pepper_app.web.pages import serve_shop
 
 Duty = tuple[Callable[[], object], float]  # what to do again and again, and the seconds to pause in between
@@ -50,7 +49,7 @@ def run_live(
     assert setup.data, "the pages keep their secret there"
     setup.data.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
-        lookout = stack.enter_context(closing(LookoutProcess(setup.finder)))
+        lookout = stack.enter_context(ThreadPoolExecutor(1, "lookout"))
         application = stack.enter_context(assemble(link, setup, events, clock, lookout=lookout))
         shop = application.shop
         stack.enter_context(closing(serve_shop(shop, setup.data, *listen)))

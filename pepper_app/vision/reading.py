@@ -18,6 +18,7 @@ class Reading:
     view: View  # of the crop that was read
     answer: Array  # laid out as in outputs.py, and calibrated
     crop: Array  # what the network was shown
+    newest: tuple[bool, Array]  # one half of the answer: whether its crop was mirrored, and what that gave
     correction: Array = field(default_factory=lambda: np.zeros(2))  # a second opinion's, to the yaw and pitch
 
     @property

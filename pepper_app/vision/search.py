@@ -12,8 +12,8 @@ from pepper_app.vision.picture import Picture
 from pepper_app.vision.region import Region
 
 SWEEP_PERIOD = 0.4  # every part of the picture is searched this often while something in it moves...
-STILL_PERIOD = 1.6  # ...and this often while nothing does
-PADDED_EVERY = 6  # sweeps, while nobody is in view
+STILL_PERIOD = 2.0  # ...and this often while nothing does
+PADDED_EVERY = 4  # sweeps, while nobody is in view
 CELLS = (40, 30)
 NOISE, FLICKER, MOVING_CELLS = 4, 0.08, 2  # a cell has changed by more than these grey levels and this share
 BODY = np.array([[-1, -0.5], [2, 99]])  # the corners of what moves with a face, in sides of its box
@@ -41,7 +41,7 @@ class Search:
         if elapsed >= SWEEP_PERIOD:
             cells = _thumbnail(picture)
             if elapsed >= STILL_PERIOD or self._has_changed(cells, picture.size, boxes):
-                nobody_near = not boxes and (self._sweeps % PADDED_EVERY == 0 or elapsed >= STILL_PERIOD)
+                nobody_near = not boxes and self._sweeps % PADDED_EVERY == 0
                 self._sweep_started, self._swept, self._sweeps, self._searched = t, cells, self._sweeps + 1, 1
                 return sweep[:1] + sweep[max(done, 1) :] + [padded_window(*picture.size)] * nobody_near
         self._searched = max(done, math.ceil(len(sweep) * min(elapsed / SWEEP_PERIOD, 1)))

@@ -1,9 +1,9 @@
-"""The tracker's work with the networks, as plain functions of one picture, so that another process can do it."""
+"""The tracker's work with the networks, as plain functions of one picture, so that another thread can do it."""
 
 import math
 from dataclasses import dataclass
 
-from pepper_app.geometry import Array, Intrinsics, length
+from pepper_app.geometry import Intrinsics, length
 from pepper_app.vision.crop import View
 from pepper_app.vision.detector import Detection
 from pepper_app.vision.face import face_region
@@ -24,7 +24,7 @@ class Lead:
 
     track: int
     view: View  # in the camera frame
-    facing: Array
+    before: Reading
     confirmed_as: View  # how the face lay when the detector or the mesh last vouched for it...
     certainty: float  # ...and how sure our network was then
     overdue: bool  # one of them must vouch for it again
@@ -66,10 +66,10 @@ def _follow(finder: FaceFinder, picture: Picture, lead: Lead) -> Sighting:
         as_sure = lead.certainty - found.certainty < LARGEST_DOUBT
         return found.on_eyes and as_sure and abs(_zoom(found.centred, lead.view)) < LARGEST_ZOOM
 
-    reading = finder.reader.settle(picture.pixels, picture.camera, lead.view)
+    reading = finder.reader.follow(picture.pixels, picture.camera, lead.view, lead.before)
     if fits(reading) and not lead.overdue and not _has_wandered(reading.centred, lead.confirmed_as):
         return Sighting(lead.track, reading)
-    recovered = finder.by_the_mesh(picture, face_region(lead.view, lead.facing, picture.camera))
+    recovered = finder.by_the_mesh(picture, face_region(lead.view, lead.before.facing, picture.camera))
     return Sighting(lead.track, recovered, True) if recovered and fits(recovered) else Sighting(lead.track, None)
 
 

@@ -16,11 +16,12 @@ from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
 from pepper_app.vision.survey import Lead
 
-UNCONFIRMED_FOR = 2.2  # then the mesh must vouch for a face that the detector does not see
+UNCONFIRMED_FOR = 2.6  # then the mesh must vouch for a face that the detector does not see
 SPEED_MEMORY, LOOKS_MEMORY, STEADYING = 0.2, 1.0, 0.1  # seconds
 STANDING, WALKING = 0.1, 1.4  # metres a second
 LONGEST_PREDICTION = 1.0  # seconds
 SAME_PERSON = np.array([0.35, 0.25, 0.7])  # metres sideways, up or down, and in distance, which is the least certain
+NEXT_FRAME, SAME_CROP = 0.055, 0.72  # within these seconds, two crops of one face correlate better than this
 NEW_LOOK = math.radians(8)  # it brings the second opinion forward
 STILL_GAZE = math.radians(4)
 
@@ -46,7 +47,7 @@ class Track:
     def lead(self, t: float, view: View) -> Lead:
         then = self._confirmed_as
         overdue = t - self._confirmed >= UNCONFIRMED_FOR
-        return Lead(self.id, view, self.reading.facing, then.centred, then.certainty, overdue)
+        return Lead(self.id, view, self.reading, then.centred, then.certainty, overdue)
 
     def gap_to(self, view: View, t: float) -> float:
         """How far a newly found face is from this one. Below 1, they may be the same person."""
@@ -57,6 +58,10 @@ class Track:
 
     def likeness(self, reading: Reading) -> float:
         return -float(np.square(_looks(reading) - self._looks).sum())
+
+    def is_another_face(self, reading: Reading, t: float) -> bool:
+        """In a video, a jump cut can put someone else just where this face was."""
+        return 0 < t - self.seen < NEXT_FRAME and _correlation(self.reading, reading) < SAME_CROP
 
     def confirm(self, t: float) -> None:
         self._confirmed, self._confirmed_as = t, self.reading
@@ -93,6 +98,12 @@ def steadied(face: Face, before: Face | None, elapsed: float) -> Face:
     moved = float(angle_between(face.gaze, before.gaze)) / STILL_GAZE
     kept = math.exp(-elapsed / STEADYING - moved**2)
     return replace(face, gaze=unit(np.add(face.gaze * (1 - kept), before.gaze * kept)))
+
+
+def _correlation(a: Reading, b: Reading) -> float:
+    first, second = (cv2.resize(one.crop, (24, 20), interpolation=cv2.INTER_AREA).ravel() for one in (a, b))
+    first, second = first - first.mean(), second - second.mean()
+    return float(first @ second) / (length(first) * length(second) + 1e-9)
 
 
 def _looks(reading: Reading) -> Array:

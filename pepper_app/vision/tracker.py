@@ -1,14 +1,13 @@
 """Follows faces from frame to frame.
 
-Our own network centres on each face again in every frame, and the detector only looks for newcomers. With a `Lookout`,
-only the foremost face is read here. The lookout runs the detector, and reads the others in turn.
+Our own network centres on each face again in every frame, and the detector only looks for newcomers. Given a `lookout`,
+only the foremost face is read here. That thread runs the detector, and reads the others in turn.
 """
 
 import math
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Protocol
 
 from pepper_app.geometry import IDENTITY, Transform, length
 from pepper_app.vision.crop import View
@@ -26,10 +25,6 @@ OUT_OF_VIEW_FOR = 15.0
 BYSTANDERS_A_SECOND, BYSTANDERS_AT_ONCE = 10, 4
 
 
-class Lookout(Protocol):
-    def submit(self, survey: Survey) -> Future[list[Sighting]]: ...
-
-
 @dataclass(frozen=True)
 class Shot:
     picture: Picture
@@ -38,7 +33,7 @@ class Shot:
 
 
 class FaceTracker:
-    def __init__(self, finder: FaceFinder, lookout: Lookout | None = None) -> None:
+    def __init__(self, finder: FaceFinder, lookout: Executor | None = None) -> None:
         self._finder, self._lookout, self._search = finder, lookout, Search()
         self._tracks: dict[int, Track] = {}
         self._ids = count()
@@ -63,7 +58,7 @@ class FaceTracker:
             self._absorb(answer.result(), then, shot)
         if not self._pending and (survey := self._next_survey(shot, bystanders)):
             if self._lookout:
-                self._pending = shot, self._lookout.submit(survey)
+                self._pending = shot, self._lookout.submit(survey, self._finder)
             else:
                 self._absorb(survey(self._finder), shot, shot)
         return _largest_first(list(self._fresh.values()))
@@ -111,6 +106,8 @@ class FaceTracker:
         for sighting, track in zip(sightings, owners, strict=True):
             if sighting.reading and sighting.track is None:
                 track = self._newcomer(sighting.reading, then)
+            elif track and sighting.reading and track.is_another_face(sighting.reading, then.t):
+                track = self._start_again(track, sighting.reading, then)
             if track and sighting.reading and (track.seen <= then.t or sighting.confirmed):
                 self._take(track, sighting.reading, then, now)
             if track and sighting.confirmed:
@@ -149,6 +146,12 @@ class FaceTracker:
         track = min(lost, key=lambda track: track.gap_to(view, shot.t), default=None)
         if track is None or track.gap_to(view, shot.t) > 1:
             track = Track(next(self._ids), reading, shot.t, shot.world_from_camera)
+        return self._tracks.setdefault(track.id, track)
+
+    def _start_again(self, old: Track, reading: Reading, shot: Shot) -> Track:
+        self._tracks.pop(old.id, None)
+        self._in_picture.pop(old.id, None)
+        track = Track(next(self._ids), reading, shot.t, shot.world_from_camera)
         return self._tracks.setdefault(track.id, track)
 
     def _take(self, track: Track, reading: Reading, then: Shot, now: Shot) -> None:

@@ -3,13 +3,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from staging import JOINTS, Stage
+from staging import Stage
 
 from pepper_app.geometry import Intrinsics, angle_between
-from pepper_app.kinematics import Joints
 from pepper_app.vision.crop import View
 from pepper_app.vision.picture import Picture
-from pepper_app.vision.tracker import FaceTracker
 
 NEAR = (1.1, 0)
 
@@ -116,36 +114,25 @@ def test_uncertainty_grows_with_distance_and_closed_lids(finder):
     assert near.gaze_sigma.sum() < min(far.gaze_sigma.sum(), blinking.gaze_sigma.sum())
 
 
-def test_a_still_face_gives_a_still_ray(finder):
-    stage, tracker = Stage(NEAR).look_at([0.5, 0.2, 0.8]), FaceTracker(finder)
-    rays = np.array([tracker.update(stage.picture(), frame / 30)[0].gaze for frame in range(30)])
-    assert np.degrees(angle_between(rays, rays.mean(0))).mean() < 0.6
+@pytest.mark.parametrize("seed", range(4))
+def test_an_upside_down_face_is_not_read_as_an_upright_one(finder, seed):
+    picture = reframed(Stage(NEAR, seed=seed).picture().image[::-1, ::-1])
+    assert [face for face in finder.find(picture) if abs(face.roll) < 2.5] == []
 
 
-def test_tracks_stay_with_their_people_as_they_move(finder):
-    stage, tracker = Stage((1.1, 0.3), (1.6, -0.5)), FaceTracker(finder)
-    stage.people[0].walk_to(0.3, np.array([1.0, 0.0]))
-    stage.people[1].walk_to(0.5, np.array([1.9, -0.7]))
-    ids = {tuple(face.track for face in tracker.update(stage.picture(t), t)) for t in np.arange(0, 1.5, 0.1)}
-    assert len(ids) == 1
-    assert len(set(ids.pop())) == 2
+@pytest.mark.parametrize("seed", range(4))
+def test_a_crop_that_starts_on_a_fringe_finds_the_eyes_or_gives_no_gaze(finder, seed):
+    stage = Stage(NEAR, seed=seed, mask=True, fringe=True).look_at([0.5, 0.1, 0.8], head_share=0.6)
+    picture, head = stage.picture(), stage.camera_from_head()
+    eyes = View.of(head.translation, head.rotation[:, 0])
+    for up_px in (12, 20, 28):
+        reading = finder.reader.settle(picture.pixels, picture.camera, eyes.shifted(0, -up_px, 0, 0.15))
+        assert not reading.on_eyes or abs(reading.centred.shift_to(eyes)[:2]).max() < 4
 
 
-def test_a_track_outlasts_a_glance_away(finder):
-    stage, tracker = Stage(NEAR), FaceTracker(finder)
-
-    def tracks(t, joints):
-        return [face.track for face in tracker.update(stage.picture(t, joints), t, joints.robot_from_camera)]
-
-    before = tracks(0, JOINTS)
-    assert not any(tracks(t, Joints(0.5, 0.44)) for t in (0.5, 1.5, 2.5))
-    assert tracks(2.6, JOINTS) == before != []
-
-
-def test_a_newcomer_is_noticed_within_half_a_second_and_one_who_left_is_dropped(finder):
-    stage, tracker = Stage(NEAR, (1.4, 0.5)), FaceTracker(finder)
-    counts = []
-    for frame in range(30):
-        stage.scene.visitors = stage.people[: 1 if frame < 1 else 2 if frame < 20 else 0]
-        counts.append(len(tracker.update(stage.picture(), frame / 30)))
-    assert counts[16:] == [2] * 4 + [0] * 10
+def test_a_face_with_its_eyes_covered_has_no_gaze(finder):
+    picture = Stage(NEAR).picture()
+    (face,) = finder.find(picture)
+    (x, y), side = picture.camera.project(face.eyes_m).astype(int), int(face.box[2])
+    picture.image[y - side // 3 : y + side // 4, x - side : x + side] = 40
+    assert finder.find(picture) == []

@@ -102,14 +102,15 @@ def tracking(clip: Clip, tracked: list[list[Face]], alone: list[list[Face]]) -> 
 
 
 def live_loop_ms(clip: Clip, site: Site, models: Path | None) -> float:
-    """The time of one frame, from the camera's YUV to the calls that move the head."""
+    """The time of one frame, from the camera's YUV to the calls that move the head, on both its threads."""
     pictures = [cv2.cvtColor(image, cv2.COLOR_BGR2YUV_YUY2) for image in clip.images]
 
     def once() -> float:
         with Rig(attention_only(site, FaceFinder(models), FPS), np.random.default_rng(0)) as rig:
             started = time.process_time()
             for index, yuv in enumerate(pictures):
-                rig.application.on_frame(Frame(index / clip.fps, Joints(), yuv, steady=True))
+                with rig.processor.frame():
+                    rig.application.on_frame(Frame(index / clip.fps, Joints(), yuv, steady=True))
             return time.process_time() - started
 
     return min(once() for _ in range(REPEATS)) * 1000 / len(pictures)

@@ -32,7 +32,7 @@ class Rig:
         self.world = World(setup.site, rng, self.clock)
         self.link = DirectLink(naoqi(self.world))
         self._fps, self._frames, self._stack = setup.fps, 0, ExitStack()
-        self.processor, self._checked = Processor(setup.finder, self.clock, slowdown), 0
+        self.processor, self._checked = Processor(self.clock, slowdown), 0
         assembly = assemble(self.link, setup, events or EventLog(), self.clock, self.now, self.processor)
         self.application = self._stack.enter_context(assembly)
         self.shop = self.application.shop
