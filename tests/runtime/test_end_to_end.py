@@ -18,13 +18,14 @@ def events(finished):
 
 
 def reached(happened):
-    return [event["object"] for event in happened if event["state"] == "target_reached"]
+    return [event["object"] for event in happened if event.get("state") == "target_reached"]
 
 
 def test_the_headless_demo_walks_every_state_and_reaches_three_objects(cli):
     happened = events(cli("demo", "--headless", "--seconds", 40, "--json"))
     assert happened[0] == {"t": 0, "event": "state", "state": "idle", "object": None}
-    assert {event["state"] for event in happened} == set(State)
+    assert {event["state"] for event in happened if event["event"] == "state"} == set(State)
+    assert {"event": "simulated", "visitor": 1, "looks_at": "robot"}.items() <= happened[2].items()
     assert len(set(reached(happened))) >= 3
 
 

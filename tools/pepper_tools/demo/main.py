@@ -7,6 +7,7 @@ import time
 import webbrowser
 from argparse import Namespace
 from contextlib import ExitStack, closing
+from functools import partial
 
 import numpy as np
 
@@ -33,10 +34,11 @@ def demo(options: Namespace) -> None:
     pictures = looped(options.video) if options.video else live(options.camera) if options.camera is not None else None
     heatmaps = Heatmaps(SceneReader(options.models)) if options.scene else None
     stop, events = stop_on_signals(), EventLog()
-    events.subscribe(StateEntered, lambda event: print_announcement(event, options.json))
+    announce = partial(print_announcement, as_json=options.json)
+    events.subscribe(StateEntered, announce)
     with ExitStack() as stack:
         rig = stack.enter_context(Rig(attention_only(site, finder, FPS), rng, events))
-        director = None if pictures else Director(rig.world, site, rng)
+        director = None if pictures else Director(rig.world, site, rng, announce)
         if pictures:
             rig.world.scene.backdrop = Footage(pictures, rig.clock, site, finder)
         if not options.headless:

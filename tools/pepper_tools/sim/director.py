@@ -1,66 +1,148 @@
 """The demo's story: one visitor after another walks up, meets the robot's eyes and looks at its objects."""
 
 import math
-from collections.abc import Iterator
-from itertools import cycle
+import queue
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from pepper_app.site.model import Site
+from pepper_tools.sim.cast import ADULT_EYES, CHILD_EYES, Actor, Cast, SimulatedLook
 from pepper_tools.sim.furniture import COLOURS
-from pepper_tools.sim.visitor import Visitor
 from pepper_tools.sim.world import World
 
+ARRIVALS = ("shopper", "child", "couple", "passer-by")
 LOOKS_PER_VISIT = 6
-AFTER_A_REQUEST = 20.0
+LOOK_LASTS, BETWEEN_LOOKS, AFTER_A_REQUEST = 3.0, 2.5, 20.0
+SIDE_BY_SIDE = 0.55
+
+Story = Iterator[float]  # it yields how long to wait before its next action
 
 
 class Director:
-    def __init__(self, world: World, site: Site, rng: np.random.Generator) -> None:
-        self._world, self._site, self._rng = world, site, rng
-        self._t = self._resume_at = 0.0
-        self._present: Visitor | None = None
-        self._request: int | None = None
-        self._engaged_at = math.inf
-        self._story = self._visits()
-        self.looking_at: int | None = None
+    """Any thread may call `request` and `send_in`. They take effect before the next picture."""
+
+    def __init__(
+        self,
+        world: World,
+        site: Site,
+        rng: np.random.Generator,
+        on_look: Callable[[SimulatedLook], object] = lambda look: None,
+    ) -> None:
+        self._cast, self._site, self._rng = Cast(world, site, rng, on_look), site, rng
+        self._mark = np.array(site.visitor)
+        self._party: list[Actor] = []
+        self._requested: str | None = None
+        self._story = self._visits("shopper")
+        self._due: dict[Story, float] = {self._story: 0}
+        self._orders: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         world.direct = self._advance
 
+    @property
+    def looking_at(self) -> int | None:
+        """The number of the object that a visitor looks at."""
+        names = [actor.looks_at for actor in self._party]
+        return next((index for index, thing in enumerate(self._site.objects) if thing.name in names), None)
+
     def request(self, index: int) -> None:
-        """The visitor looks at that object, as soon as they have the robot's attention."""
-        self._request = index
+        """The visitor looks at that object at once. If nobody is there, somebody appears."""
+        self._orders.put(lambda: self._replace_story(self._obey(self._site.objects[index].name)))
+
+    def send_in(self, arrival: str) -> None:
+        """One of ARRIVALS. A passer-by crosses behind whoever is there, and the others take their place."""
+        if arrival == "passer-by":
+            self._orders.put(partial(self._start, self._pass_by()))
+        else:
+            self._orders.put(partial(self._replace_story, self._visits(arrival)))
 
     def _advance(self, t: float) -> None:
-        self._t = t
-        if self._request is not None and self._present and t >= self._engaged_at:
-            self._look(self._present, self._request)
-            self._request, self._resume_at = None, t + AFTER_A_REQUEST
-        if t >= self._resume_at:
-            self._resume_at = t + next(self._story)
+        while not self._orders.empty():
+            self._orders.get()()
+        for story in [story for story, due in self._due.items() if due <= t]:
+            if (wait := next(story, None)) is None:
+                del self._due[story]
+            else:
+                self._due[story] = t + wait
 
-    def _look(self, visitor: Visitor, index: int | None) -> None:
-        self.looking_at = index
-        target = self._world.joints().eyes if index is None else self._site.positions[index]
-        visitor.look_at(self._t, target, self._rng.uniform(0.4, 0.7))
+    def _start(self, story: Story) -> None:
+        self._due[story] = 0
 
-    def _visits(self) -> Iterator[float]:
-        """Yields how long to wait before the next action."""
-        mark = np.array(self._site.visitor)
-        for clothes in cycle(COLOURS[::-1] * 0.25):
-            side = self._rng.choice([-1, 1])
-            visitor = Visitor(np.add(mark, [1.2, side * 1.3]), self._rng.uniform(1.45, 1.7), self._rng)
-            visitor.clothes, self._world.scene.visitors = clothes, [visitor]
-            visitor.look_at(self._t, np.array([-1, side * -2.5, 1.5]))
-            yield visitor.walk_to(self._t, mark) - self._t
-            self._look(visitor, None)
-            self._present, self._engaged_at = visitor, self._t + 2
-            yield 2
-            for index in self._rng.permutation(len(self._site.objects))[:LOOKS_PER_VISIT].tolist():
-                self._look(visitor, index)
-                yield 3
-                self._look(visitor, None)
-                yield 2.5
-            self._present, self.looking_at = None, None
-            arrival = visitor.walk_to(self._t, np.add(mark, [1.5, side * -4]))
-            visitor.look_at(self._t, np.array([0, side * -9, 1.5]), head_share=0.9)
-            yield arrival - self._t + 3
+    def _replace_story(self, story: Story) -> None:
+        del self._due[self._story]
+        self._story = story
+        self._start(story)
+
+    def _visits(self, arrival: str) -> Story:
+        self._dismiss()
+        while True:
+            yield from self._arrive(arrival)
+            for turn, index in enumerate(self._rng.permutation(len(self._site.objects))[:LOOKS_PER_VISIT]):
+                actor = self._party[turn // 2 % len(self._party)]
+                actor.look(self._site.objects[index].name)
+                yield LOOK_LASTS
+                actor.look("robot")
+                yield BETWEEN_LOOKS
+            yield self._dismiss() + 3
+            arrival = "shopper"
+
+    def _arrive(self, arrival: str) -> Story:
+        side, seconds = self._rng.choice([-1, 1]), 0.0
+        for aside in (-SIDE_BY_SIDE / 2, SIDE_BY_SIDE / 2) if arrival == "couple" else (0,):
+            place = np.add(self._mark, [0, aside])
+            actor = self._enter(np.add(place, [1.2, side * 1.3]), CHILD_EYES if arrival == "child" else ADULT_EYES)
+            actor.look_away(np.array([-1, side * -2.5, 1.5]))
+            self._party.append(actor)
+            seconds = actor.walk_to(place)
+        yield seconds
+        for actor in self._party:
+            actor.look("robot")
+        yield from self._until_faced(self._party[0])
+        yield 2
+
+    def _obey(self, name: str) -> Story:
+        self._party = self._party or [self._enter(self._mark, ADULT_EYES)]
+        actor, again, self._requested = self._party[0], name == self._requested, name
+        unnoticeable = actor.looks_at == name or not actor.is_faced
+        for other in self._party[1:]:
+            other.look("robot")
+        actor.look(name)
+        if again and unnoticeable:  # as a person would, they catch Pepper's eye and try once more
+            yield 0.5
+            actor.look("robot")
+            yield from self._until_faced(actor)
+            yield 1.2
+            actor.look(name)
+        yield from self._until_faced(actor)
+        yield LOOK_LASTS
+        actor.look("robot")
+        yield AFTER_A_REQUEST
+        yield from self._visits("shopper")
+
+    def _until_faced(self, actor: Actor) -> Story:
+        for _ in range(80):
+            if actor.is_faced and not actor.body.is_walking(self._cast.world.clock()):
+                return
+            yield 0.1
+
+    def _pass_by(self) -> Story:
+        side = self._rng.choice([-1, 1])
+        actor = self._enter(np.add(self._mark, [0.9, -2.2 * side]), ADULT_EYES, heading=side * math.pi * 0.65)
+        yield from self._remove_after(actor.walk_off(np.add(self._mark, [0.7, 2.2 * side])), actor)
+
+    def _dismiss(self) -> float:
+        """Sends the party away. Returns how long they take to go."""
+        party, self._party, self._requested = self._party, [], None
+        away = [1.5, self._rng.choice([-4, 4])]
+        seconds = max((actor.walk_off(actor.body.eyes[:2] + away) for actor in party), default=0)
+        self._start(self._remove_after(seconds, *party))
+        return seconds
+
+    def _remove_after(self, seconds: float, *actors: Actor) -> Story:
+        yield seconds
+        self._cast.remove(*actors)
+
+    def _enter(self, place: np.ndarray, eye_heights: tuple[float, float], heading: float = math.pi) -> Actor:
+        actor = self._cast.enter(place, self._rng.uniform(*eye_heights), heading)
+        actor.body.clothes = COLOURS[-actor.number % len(COLOURS)] * 0.25
+        return actor

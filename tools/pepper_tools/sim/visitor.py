@@ -82,6 +82,9 @@ class Visitor:
         """Where the eyes will be at rest, once any walk is over."""
         return self._place.at(math.inf)
 
+    def is_walking(self, t: float) -> bool:
+        return not np.allclose(self._place.at(t), self.eyes)
+
     def walk_to(self, t: float, place: Array) -> float:
         """Returns the time of arrival."""
         here = self._place.at(t)
