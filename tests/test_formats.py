@@ -14,6 +14,7 @@ from pepper_app.shop.report import Report
 from pepper_app.site.behaviour import IfFollowed, Look, Say
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.manifest import SIGMAS, GazeModel
 from pepper_tools.collect.lab import load_lab
 from pepper_tools.collect.store import Store
 from pepper_tools.collect.uses import uses
@@ -71,3 +72,16 @@ def test_a_folder_of_models():
     (face,) = FaceFinder(SAMPLES / "models").find(Stage((1.1, 0)).picture())
     assert angle_between(face.gaze, -face.eyes_m) == pytest.approx(0.5, abs=0.01)
     assert np.sign(face.gaze[1]) == 1
+
+
+def test_a_folder_of_models_keeps_its_first_calibration():
+    model = GazeModel.load(SAMPLES / "models")
+    assert model.calibration.scale == {"eye_contact_logit": 0.72}
+    assert np.exp([model.calibration.bias[name] for name in SIGMAS]) == pytest.approx([0.7, 0.7])
+    assert [fit.span for fit in model.irises] == [None]
+
+
+def test_a_folder_of_models_in_format_2_is_calibrated_once():
+    (face,) = FaceFinder(SAMPLES / "models-2").find(Stage((1.1, 0)).picture())
+    assert angle_between(face.gaze, -face.eyes_m) == pytest.approx(0.4, abs=0.01)
+    assert face.gaze_sigma[0] == pytest.approx(np.exp(-2) * np.cos(0.4), rel=0.01)

@@ -1,7 +1,9 @@
 import json
 
+import cv2
 import numpy as np
 import pytest
+from staging import write_dataset
 
 from pepper_app.vision import outputs
 from pepper_app.vision.engine import Network
@@ -64,8 +66,20 @@ def test_an_interrupted_training_ends_as_an_unbroken_one(shard, tmp_path, monkey
 
 
 @pytest.mark.slow
-def test_train_writes_models_that_load(cli):
+@pytest.mark.parametrize("with_faces", [False, True])
+def test_train_writes_models_that_load(cli, tmp_path, table, with_faces):
     pytest.importorskip("torch")
-    report = json.loads(cli("train", "--renders", 64, "--steps", 30, "--out", "mine", "--json").stdout)
+    size = ["--renders", 64, "--steps", 30]
+    if with_faces:
+        size = ["--renders", 700, "--steps", 900, "--faces", write_dataset(tmp_path / "photos", table, 3, 7)]
+    report = json.loads(cli("train", *size, "--out", "mine", "--json").stdout)
+    assert ("model-labelled" in (tmp_path / "mine" / "manifest.json").read_text()) == with_faces
     assert report["int8_drift_degrees"] < 1
     assert "idle" in cli("demo", "--headless", "--seconds", 1, "--models", "mine").stdout
+
+
+@pytest.mark.slow
+def test_photographs_without_a_face_are_refused(refusal, tmp_path):
+    pytest.importorskip("torch")
+    cv2.imwrite(str(tmp_path / "wall.png"), np.zeros((99, 99), np.uint8))
+    assert "No face was found" in refusal("train", "--faces", tmp_path)

@@ -15,6 +15,7 @@ COLUMNS = {
     "frames": ("frames", "d"),
     "no_face": ("no face", "d"),
     "mean_error_degrees": ("mean error, °", ".2f"),
+    "over_30_degrees": ("over 30°", ".1%"),
     "precision_degrees": ("precision, °", ".1f"),
     "yaw_error_degrees": ("yaw, °", ".1f"),
     "pitch_error_degrees": ("pitch, °", ".1f"),
@@ -51,6 +52,7 @@ def summary(frames: pd.DataFrame) -> dict[str, float]:
     figures = {
         "with_a_face": frames.found.mean(),
         "mean_error_degrees": frames.error.mean(),
+        "over_30_degrees": (frames.error.dropna() > 30).mean(),
         "precision_degrees": by_person.error.std().mean(),
         "yaw_error_degrees": frames.yaw_error.abs().mean(),
         "pitch_error_degrees": frames.pitch_error.abs().mean(),
