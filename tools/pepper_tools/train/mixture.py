@@ -12,7 +12,9 @@ import numpy as np
 from pepper_app.geometry import Array, yaw_pitch
 from pepper_tools.shards import Shards
 
-NEAR_THE_LENS, SHARE_NEAR_THE_LENS = np.radians(9), 0.2
+NEAR_THE_LENS, SHARE_NEAR_THE_LENS = np.radians(9), 0.19
+# Level looks just past the lens are what eye contact must be told from.
+PAST_THE_LENS, SHARE_PAST_THE_LENS = np.radians([24, 10]), 0.1
 # The other looks, as the middle and spread of their pitch in degrees, and a height: at a display, and anywhere else.
 PITCHES = ((-35, 10, 1.0), (-5, 20, 0.33))
 BAND_DEGREES, RAREST_BAND = 5, 0.002
@@ -28,7 +30,9 @@ def chances(gazes: Array, facings: Array) -> Array:
     present = np.bincount(bands, weights * away)[bands] + RAREST_BAND * len(bands)
     wanted = sum(height * np.exp(-np.square((degrees - middle) / spread) / 2) for middle, spread, height in PITCHES)
     weights[away] *= (wanted / present)[away]
-    for group, share in ((away, 1 - SHARE_NEAR_THE_LENS), (~away, SHARE_NEAR_THE_LENS)):
+    past = away & (abs(yaw) < PAST_THE_LENS[0]) & (abs(pitch) < PAST_THE_LENS[1])
+    the_rest = 1 - SHARE_NEAR_THE_LENS - SHARE_PAST_THE_LENS
+    for group, share in ((~away, SHARE_NEAR_THE_LENS), (past, SHARE_PAST_THE_LENS), (away & ~past, the_rest)):
         weights[group] *= share / max(weights[group].sum(), 1e-9)
     return weights / weights.sum()
 

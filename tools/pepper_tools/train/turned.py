@@ -56,9 +56,9 @@ def _new_look(
     head: Array, eyes: Array, at_the_lens: bool, eyes_can_turn: bool, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """The head's rotation, and the gaze within the head. Looks into the lens have the best labels, so turn most."""
-    if at_the_lens and eyes_can_turn and rng.random() < 0.38:  # the head turns, and the eyes stay on or near the lens
+    if at_the_lens and eyes_can_turn and rng.random() < 0.48:  # the eyes stay on the lens, or pass close by it
         now = turned(*head + np.radians(rng.normal(0, [7, 5])))
-        return now, direction(*np.radians(rng.normal(0, rng.choice([0.7, 9]), 2))) @ now
+        return now, direction(*np.radians(rng.normal(0, 0.7 if rng.random() < 0.42 else [13, 6], 2))) @ now
     new_head, new_eyes = head, eyes
     if rng.random() < (0.75 if at_the_lens else 0.55):
         freedom = np.clip((0.9 - abs(head[0])) / 0.5, 0.2, 1)
