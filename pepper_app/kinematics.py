@@ -1,4 +1,4 @@
-"""Pepper's body: where the camera is for given joint angles, and how far the neck turns."""
+"""Pepper's body: where the camera is for given joint angles, how far the neck turns, and how an arm points."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,19 +6,27 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from pepper_app.geometry import Array, Intrinsics, Transform, rotation
+from pepper_app.geometry import Array, Intrinsics, Transform, rotation, unit
 
+HEAD = ["HeadYaw", "HeadPitch"]
 CAMERA_IN_HEAD = np.array([0.0868, 0, 0.1631])
 HEAD_FROM_CAMERA = Transform(np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]]), CAMERA_IN_HEAD)
-# Estimated from the robot's proportions; the manual gives neither.
-EYES_IN_HEAD = np.array([0.08, 0, 0.12])
-TABLET_IN_NECK = np.array([0.09, 0, -0.1])
+EYES_IN_HEAD = np.array([0.08, 0, 0.12])  # estimated from the robot's proportions
+TABLET_IN_NECK = np.array([0.122, 0, -0.107])
 
 YAW_LIMIT = 2.0857
 # The casing and the tablet narrow the range of pitch as yaw grows.
 _YAWS = (0.5817, 1.0751, 1.5952, YAW_LIMIT)
 _HIGHEST = (-0.7068, -0.6144, -0.6126, -0.6109)
 _LOWEST = (0.4451, 0.3648, 0.2356, 0.2356)
+
+# The left arm, which the right one mirrors.
+_ARM = ("ShoulderPitch", "ShoulderRoll", "ElbowYaw", "ElbowRoll", "WristYaw")
+_ARM_LOWEST, _ARM_HIGHEST = (-2.08, 0.009, -2.08, -1.56, -1.82), (2.08, 1.56, 2.08, -0.009, 1.82)
+ARM_AT_REST = (1.56, 0.14, -1.22, -0.52, 0.0)
+_SHOULDER_IN_ROBOT, _ELBOW_IN_UPPER_ARM = np.array([-0.045, 0.1497, 0.908]), np.array([0.1812, 0.015, 0.0001])
+_ELBOW_TILT = -0.1571  # built in: a straight arm's forearm rises by 9°
+_POINTING_DROP = 0.3  # the upper arm aims this much low, so that the elbow bends upwards as it does at rest
 
 
 def within_limits(yaw: float, pitch: float) -> tuple[float, float]:
@@ -85,3 +93,26 @@ class Joints:
         yaw, pitch = self.aim(point)
         seen = replace(self, head_yaw=yaw, head_pitch=pitch).robot_from_camera.inverse()(point)
         return bool(seen[2] > 0.05 and (abs(Intrinsics.pepper().project(seen) - (319.5, 239.5)) < (320, 240)).all())
+
+
+def arm_joints(side: str) -> list[str]:
+    """The names of the joints in the arm "L" or "R"."""
+    return [side + joint for joint in _ARM]
+
+
+def mirrored(side: str, left: tuple[float, ...]) -> tuple[float, ...]:
+    """The angles that give this side's arm the pose of the left one."""
+    return left if side == "L" else (left[0], *(-angle for angle in left[1:]))
+
+
+def pointing_arm(side: str, point: Array) -> tuple[float, ...]:
+    """The angles that aim a forearm at a point in the robot frame. The elbow makes up what the shoulder cannot."""
+    target = point * [1, 1 if side == "L" else -1, 1]
+    x, y, z = unit(target - _SHOULDER_IN_ROBOT)
+    aim = [math.atan2(-z, x) + _POINTING_DROP * max(x, 0), math.asin(y)]
+    pitch, roll = np.clip(aim, _ARM_LOWEST[:2], _ARM_HIGHEST[:2])
+    robot_from_upper_arm = rotation("y", pitch) @ rotation("z", roll)
+    elbow = _SHOULDER_IN_ROBOT + robot_from_upper_arm @ _ELBOW_IN_UPPER_ARM
+    x, y, z = unit(target - elbow) @ robot_from_upper_arm @ rotation("y", _ELBOW_TILT)
+    angles = pitch, roll, math.atan2(-z, -y), -math.acos(min(x, 1)), 0
+    return mirrored(side, tuple(np.clip(angles, _ARM_LOWEST, _ARM_HIGHEST).tolist()))

@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -60,7 +61,7 @@ def home_of_its_own(request, tmp_path, monkeypatch):
 @pytest.fixture
 def open_day(tmp_path, finder):
     days = []
-    yield lambda more="": days.append(Day(tmp_path, finder, more)) or days[-1]
+    yield lambda more="", **options: days.append(Day(tmp_path, finder, more, **options)) or days[-1]
     for day in days:
         day.close()
 
@@ -78,6 +79,11 @@ def browser():
     with sync_playwright() as playwright:
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
         yield playwright.chromium.launch(executable_path=chromium, args=offline)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def eventually(condition, seconds=60):

@@ -5,8 +5,6 @@ import time
 import numpy as np
 from staging import Stage
 
-from pepper_app.shop.event_log import EventLog
-from pepper_app.shop.events import Announcement
 from pepper_app.site.parser import EXAMPLES
 from pepper_tools.sim import day
 
@@ -15,11 +13,10 @@ TABLE = (EXAMPLES / "table.yaml").read_text()
 
 
 class Day(day.Day):
-    def __init__(self, folder, finder, more=""):
+    def __init__(self, folder, finder, more="", deployed=False):
         (folder / "site.yaml").write_text(TABLE + more)
-        self.events, self.steps, log = [], [], EventLog()
-        log.subscribe(Announcement, lambda event: self.events.append(event.as_json()))
-        super().__init__(folder, finder, np.random.default_rng(1), FPS, log)
+        self.events, self.steps, rng = [], [], np.random.default_rng(1)
+        super().__init__(folder, finder, rng, FPS, lambda event: self.events.append(event.as_json()), deployed)
         self.started = self.started.replace(hour=10)
         self.visitor = Stage(self.site.visitor).people[0]
 

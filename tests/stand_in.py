@@ -59,6 +59,7 @@ class StandIn:
         shutil.copy(key, root / "etc/ssh/host_key")
         shutil.copy(key.with_suffix(".pub"), root / "etc/ssh/authorized_keys")
         settings = "HostKey /etc/ssh/host_key\nAuthorizedKeysFile /etc/ssh/authorized_keys\nPasswordAuthentication no\n"
+        settings += "PubkeyAcceptedKeyTypes ssh-ed25519,ssh-rsa\n"  # as OpenSSH 6.6, which knows no rsa-sha2
         (root / "etc/ssh/sshd_config").write_text(settings)
 
 
@@ -72,19 +73,21 @@ class ALServiceManager:
 
     def start(self, name):
         folder, command = self._declared[name]
-        if name not in self._running:
-            self._running[name] = self._spawn(folder, command)
-            threading.Thread(target=self._supervise, args=[name, self._running[name]], daemon=True).start()
+        if name in self._running:
+            raise RuntimeError("service already started")
+        self._running[name] = self._spawn(folder, command)
+        threading.Thread(target=self._supervise, args=[name, self._running[name]], daemon=True).start()
 
     def stop(self, name):
         if name not in self._declared:
             raise RuntimeError(f"Unknown service {name}")
-        if process := self._running.pop(name, None):
-            process.terminate()
-            try:
-                process.wait(15)
-            except subprocess.TimeoutExpired:
-                process.kill()
+        if not (process := self._running.pop(name, None)):
+            raise RuntimeError("cannot stop service: service not started")
+        process.terminate()
+        try:
+            process.wait(15)
+        except subprocess.TimeoutExpired:
+            process.kill()
 
     def isServiceRunning(self, name):
         return name in self._running
@@ -104,8 +107,8 @@ class ALServiceManager:
 
 
 class PackageManager:
-    def __init__(self, root, services):
-        self._root, self._services = root, services
+    def __init__(self, root, services, life):
+        self._root, self._services, self._life = root, services, life
 
     def _folder(self, uuid):
         return f"/home/nao/.local/share/PackageManager/apps/{uuid}"
@@ -126,6 +129,8 @@ class PackageManager:
         return Path(f"{self._root}{self._folder(uuid)}").exists()
 
     def removePkg(self, uuid):
+        if self._life._activity.startswith(f"{uuid}/"):
+            self._life.stopFocus()
         shutil.rmtree(f"{self._root}{self._folder(uuid)}")
 
 
@@ -151,16 +156,20 @@ def boot(root, version):
     subprocess.run(["sh", "-ec", script], check=True)
     site, rng = load_site("table"), np.random.default_rng(0)
     world = World(site, rng, WallClock())
+    world.flap_is_open = True
     Director(world, site, rng)
     manager = ALServiceManager(root)
-    services = naoqi(world, version) | {"ALServiceManager": manager, "PackageManager": PackageManager(root, manager)}
+    services = naoqi(world, version)
+    packages = PackageManager(root, manager, services["ALAutonomousLife"])
+    services |= {"ALServiceManager": manager, "PackageManager": packages}
     session = serve(services, "tcp://127.0.0.1:9559")
     world.photograph()
     print("ready", flush=True)
     restart = Path(root) / "home/nao/restart-naoqi"
     while True:
         time.sleep(0.2)
-        world.joints()
+        world.advance()
+        world.flap_is_open = not (Path(root) / "home/nao/close-flap").exists()
         if restart.exists():
             session.close()
             time.sleep(3)

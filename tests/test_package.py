@@ -119,6 +119,6 @@ def test_bench_reports_speed_and_memory(cli):
 
 @pytest.mark.slow
 def test_a_short_store_day_meets_every_fault_and_passes(cli):
-    report = json.loads(cli("soak", "--hours", 0.25, "--json").stdout)
-    assert (report["kinds_of_fault"], report["failures"]) == ("17 of 17", [])
+    report = json.loads(cli("soak", "--hours", 0.45, "--json").stdout)
+    assert (report["kinds_of_fault"], report["failures"]) == ("32 of 32", [])
     assert report["visits"]["passed"] > report["visits"]["looked"] > 0

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<package uuid="pepper-app" version="1.0.0">
+<package uuid="pepper-app" version="1.1.0">
   <names>
     <name lang="en_US">Joint attention</name>
   </names>

@@ -8,8 +8,9 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from importlib.util import find_spec
@@ -18,26 +19,27 @@ from pathlib import Path
 from pepper_app.cli.options import print_json
 from pepper_app.errors import Advice, UserError
 from pepper_app.robot.connect import THIS_ROBOT, connect
-from pepper_app.robot.link import RobotError
+from pepper_app.robot.link import Link, RobotError
 from pepper_app.robot.relay_link import on_the_robot
 
 LEAST_FREE_MB = 100
-Finding = dict[str, str]
+Finding = dict[str, str | float]
 
 
 def doctor(options: Namespace) -> int:
-    findings = []
-    for finding in examine(options):
-        findings.append(finding)
-        if not options.json:
-            print(f"{finding['status']:<4}  {finding['check']:<16}  {finding['detail']}", flush=True)
+    findings = [finding if options.json else show(finding) for finding in examine(options)]
     healthy = all(finding["status"] != "FAIL" for finding in findings)
     if options.json:
         print_json({"ok": healthy, "checks": findings})
     return 0 if healthy else 1
 
 
-def examine(options: Namespace) -> Iterator[Finding]:
+def show(finding: Finding) -> Finding:
+    print(f"{finding['status']:<4}  {finding['check']:<16}  {finding['detail']}", flush=True)
+    return finding
+
+
+def examine(options: Namespace, more: Callable[[Link], Iterable[Finding]] = lambda link: ()) -> Iterator[Finding]:
     yield (imports := attempt("native imports", native_imports))
     if imports["status"] == "FAIL":
         return
@@ -58,11 +60,13 @@ def examine(options: Namespace) -> Iterator[Finding]:
         with closing(connect(options.robot or THIS_ROBOT)) as link:
             for name, check in health.CHECKS.items():
                 yield attempt(name, partial(check, link))
+            yield from more(link)
     except UserError as error:
         yield {"check": "robot", "status": "FAIL", "detail": str(error)}
 
 
 def attempt(name: str, check: Callable[[], str]) -> Finding:
+    started = time.monotonic()
     try:
         status, detail = "ok", check()
     except Advice as advice:
@@ -71,7 +75,7 @@ def attempt(name: str, check: Callable[[], str]) -> Finding:
         status, detail = "FAIL", str(error)
     except RobotError as error:
         status, detail = "FAIL", f"{error}. Wait until the robot has started, or restart it."
-    return {"check": name, "status": status, "detail": detail}
+    return {"check": name, "status": status, "detail": detail, "seconds": round(time.monotonic() - started, 2)}
 
 
 def native_imports() -> str:

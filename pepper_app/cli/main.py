@@ -80,6 +80,12 @@ def build_parser() -> Parser:
     where.add_argument("--robot", metavar="URL", help="on a robot, the default is that robot")
     where.add_argument("--self-test", action="store_true", help="check the installation alone")
 
+    summary = "Check a robot, move its head and arms, and write the results to a file that you can send us"
+    first_day = add_command(commands, "first-day", "pepper_app.cli.first_day:first_day", summary, json=False)
+    first_day.add_argument("--robot", metavar="URL", help="on a robot, the default is that robot")
+    first_day.add_argument("--out", type=Path, default="first-day.json", metavar="FILE", help="default: %(default)s")
+    first_day.set_defaults(self_test=False)
+
     summary = "What the robot starts at boot: waits for NAOqi, runs, and keeps a log"
     service = add_command(commands, "service", "pepper_app.cli.service:serve", summary, json=False)
     service.add_argument("home", type=Path, metavar="DIR", help="holds data/ and logs/")

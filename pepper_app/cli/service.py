@@ -10,15 +10,16 @@ from logging.handlers import RotatingFileHandler
 
 from pepper_app.cli.options import stop_on_signals
 from pepper_app.errors import UserError
+from pepper_app.robot.claim import claim
 from pepper_app.robot.connect import THIS_ROBOT, connect
 from pepper_app.robot.link import Link, RobotError
 from pepper_app.robot.telemetry import Telemetry
+from pepper_app.runtime.application import Duty
 from pepper_app.runtime.assembly import Setup
 from pepper_app.runtime.threads import run_live
 from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.events import Announcement
 from pepper_app.shop.snapshot import LatestPicture, Snapshot
-from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 
 log = logging.getLogger(__name__)
@@ -30,18 +31,17 @@ STATUS_PERIOD = 1.0
 
 def serve(options: Namespace) -> int:
     stop = stop_on_signals()
+    os.umask(0o077)
     (options.home / "logs").mkdir(exist_ok=True)
     logfile = RotatingFileHandler(options.home / "logs" / "pepper-app.log", maxBytes=2_000_000, backupCount=2)
     logging.basicConfig(format="%(asctime)s %(message)s", handlers=[logfile], force=True)
     try:
-        path = options.home / "data" / "site.yaml"
-        setup = Setup(load_site(path), FaceFinder(options.models), FPS, path, path.parent, wake=False)
-        log.info("started, with %d objects", len(setup.site.objects))
-        waiting_for = ""
+        finder, waiting_for = FaceFinder(options.models), ""
+        log.info("started")
         while not stop.is_set():
             try:
-                with closing(connect(options.robot or THIS_ROBOT)) as link:
-                    _run(link, setup, options.listen, stop)
+                with closing(connect(options.robot or THIS_ROBOT)) as link, claim(link, stop):
+                    _run(link, Setup.on_the_robot(options.home / "data", finder, FPS), options.listen, stop)
             except (UserError, RobotError) as error:
                 if str(error) != waiting_for:
                     log.info("waiting: %s", waiting_for := str(error))
@@ -54,6 +54,7 @@ def serve(options: Namespace) -> int:
 
 
 def _run(link: Link, setup: Setup, listen: tuple[str, int], stop: threading.Event) -> None:
+    log.info("connected, with %d objects", len(setup.site.objects))
     events, latest = EventLog(), LatestPicture()
     events.subscribe(Announcement, lambda event: log.info("%s", json.dumps(event.as_json(), ensure_ascii=False)))
     events.subscribe(Snapshot, latest.on_snapshot)
@@ -64,4 +65,4 @@ def _run(link: Link, setup: Setup, listen: tuple[str, int], stop: threading.Even
             status = {"pid": os.getpid(), "frames": latest.count, "state": snapshot.decision.state}
             Telemetry(link).remember("Status", status)
 
-    run_live(link, setup, events, listen, stop, more_duties=[(report_status, STATUS_PERIOD)])
+    run_live(link, setup, events, listen, stop, more_duties=[Duty(report_status, STATUS_PERIOD)])

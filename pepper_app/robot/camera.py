@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pepper_app.geometry import Array
-from pepper_app.kinematics import Joints
+from pepper_app.kinematics import HEAD, Joints
 from pepper_app.robot.link import Link, RobotError
 
 TOP, VGA, YUV422 = 0, 2, 9
-JOINTS = ["HeadYaw", "HeadPitch", "HipRoll", "HipPitch", "KneePitch"]
+JOINTS = [*HEAD, "HipRoll", "HipPitch", "KneePitch"]
 BLANK_LEVELS = 24
 SILENT_FOR = 3.0  # then subscribe again
 # Nobody knows which clock stamps frames, and the shutter rolls, so a picture is only trusted once the head is slow.
@@ -33,7 +33,7 @@ class Frame:
 
 class Camera:
     def __init__(self, link: Link, fps: int, clock: Callable[[], float], name: str = "pepper_app") -> None:
-        self._link, self.fps, self._clock, self._name = link, fps, clock, name
+        self._link, self.fps, self.clock, self._name = link, fps, clock, name
         self._handle = ""
         self._stamp: object = None
         self._sample = b""
@@ -42,7 +42,7 @@ class Camera:
         self._recent: deque[tuple[float, Joints]] = deque()
 
     def open(self) -> None:
-        self._heard = self._clock()
+        self._heard = self.clock()
         self.close()
         self._handle = self._link.call("ALVideoDevice", "subscribeCamera", self._name, TOP, VGA, YUV422, self.fps)
         if not self._handle:
@@ -58,7 +58,7 @@ class Camera:
     def read(self) -> Frame:
         """Raises RobotError only if the joints cannot be read. Without pictures, the head must still come back up."""
         # The joints come first: over Wi-Fi a picture takes 0.4 s to arrive, and shows the moment it was asked for.
-        joints, t = Joints(*self._link.call("ALMotion", "getAngles", JOINTS, True)), self._clock()
+        joints, t = Joints(*self._link.call("ALMotion", "getAngles", JOINTS, True)), self.clock()
         yuv = None
         try:
             if self._heard == -math.inf or self._asked - self._heard > SILENT_FOR:

@@ -1,80 +1,87 @@
-"""Pepper's head and eyes: borrowed on entry, and given back on exit as they were found."""
+"""Pepper's head and eyes: borrowed on entry, and given back on exit as they were first found."""
 
 import logging
 import math
 from contextlib import ExitStack
 from typing import Any, Self
 
-from pepper_app.kinematics import within_limits
+from pepper_app.kinematics import HEAD, within_limits
 from pepper_app.robot.camera import Camera
-from pepper_app.robot.link import Link, MissingService, RobotError, call_if_present
+from pepper_app.robot.eyes import Eyes
+from pepper_app.robot.life import AWARENESS, Call, Life
+from pepper_app.robot.link import Link, MissingService, RobotError
+from pepper_app.robot.telemetry import Telemetry
 
 log = logging.getLogger(__name__)
 
-HEAD = ["HeadYaw", "HeadPitch"]
-# These move the head or write to the eyes. Turning Autonomous Life off altogether would make the robot go limp.
-ABILITIES = ("AutonomousBlinking", "BackgroundMovement", "ListeningMovement", "SpeakingMovement")
 WAKE_TIMEOUT, RETURN_TIMEOUT = 30.0, 5.0
 RETURN_SPEED = 0.15
 LEAST_MOVE = 0.005
+TIMEOUTS = {"rest": {"timeout": WAKE_TIMEOUT}, "angleInterpolationWithSpeed": {"timeout": RETURN_TIMEOUT}}
+ENABLE_AWARENESS = [AWARENESS, "setEnabled", True]
+# Notes in ALMemory. deploy.sh sets the second while it replaces the application, to leave awareness no gap.
+HAND_BACK, RESTARTING = "HandBack", "Restarting"
 
 
 class RobotHead:
     """A context in which the application has the robot's head, eyes and camera.
 
     A robot that is resting on entry is woken only if `wake` is set. One that is put to rest later is left resting.
+    The calls that hand the robot back are noted in ALMemory, so that the next run makes them if this one is killed.
     """
 
-    def __init__(self, link: Link, camera: Camera, wake: bool = True) -> None:
+    def __init__(self, link: Link, camera: Camera, wake: bool = True, hold_focus: bool = False) -> None:
         self._link, self.camera, self._wake = link, camera, wake
+        self.eyes, self.life, self._notes = Eyes(link), Life(link, camera.clock, hold_focus), Telemetry(link)
         self.may_act = False
         self._head: tuple[float, float] | None = None
-        self._colour: int | None = None
-        self._life_state: str | None = None
+        self._hand_back: list[Call] = []
 
     def __enter__(self) -> Self:
+        self._hand_back = self._notes.recall(HAND_BACK) or [*self._head_as_it_is(), *self.life.settings()]
         with ExitStack() as undo:
-            self._borrow(undo)
-            self._undo = undo.pop_all()
+            undo.push(self)
+            self._notes.remember(HAND_BACK, self._hand_back)
+            self.reclaim()
+            self._try(self.camera.open)  # it keeps trying, and staff are told
+            if self.may_act:
+                self._link.call("ALMotion", "setStiffnesses", "Head", 1.0)
+            elif self._wake and self.life.state != "safeguard":
+                log.info("Waking Pepper, which takes about 15 s")
+                self._add_to_hand_back(["ALMotion", "rest"])
+                self._link.call("ALMotion", "wakeUp", timeout=WAKE_TIMEOUT)
+                self.reclaim()
+            undo.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._undo.close()
+        self._try(self.camera.close)
+        self._try(self._link.call, "ALLeds", "reset", "FaceLeds")
+        self._try(self._give_back)
 
-    def _borrow(self, undo: ExitStack) -> None:
-        """Takes over the robot, and adds to `undo` the call that reverses each step."""
-        call = self._link.call
+    def _head_as_it_is(self) -> list[Call]:
+        if not self._link.call("ALMotion", "robotIsWakeUp"):
+            return []
+        angles = within_limits(*self._link.call("ALMotion", "getAngles", HEAD, True))
+        return [
+            ["ALMotion", "angleInterpolationWithSpeed", HEAD, list(angles), RETURN_SPEED],
+            ["ALMotion", "setStiffnesses", "Head", min(self._link.call("ALMotion", "getStiffnesses", HEAD))],
+        ]
 
-        def afterwards(*request: Any, **timeout: float) -> None:
-            undo.callback(self._try, call, *request, **timeout)
+    def _add_to_hand_back(self, call: Call) -> None:
+        if call not in self._hand_back:
+            self._hand_back.insert(0, call)
+            self._notes.remember(HAND_BACK, self._hand_back)
 
-        undo.callback(self._try, self.camera.close)
-        self._try(self.camera.open)  # it keeps trying, and staff are told
-        if call_if_present(self._link, "ALBasicAwareness", "isAwarenessPaused") is False:
-            afterwards("ALBasicAwareness", "resumeAwareness")
-        for ability in ABILITIES:
-            if call_if_present(self._link, "ALAutonomousLife", "getAutonomousAbilityEnabled", ability):
-                afterwards("ALAutonomousLife", "setAutonomousAbilityEnabled", ability, True)
-        self.reclaim()
-        if self.may_act:
-            angles, stiffness = call("ALMotion", "getAngles", HEAD, True), call("ALMotion", "getStiffnesses", HEAD)
-            undo.callback(self._try, self._return_head, list(within_limits(*angles)), min(stiffness))
-            call("ALMotion", "setStiffnesses", "Head", 1.0)
-        elif self._wake and self._life_state != "safeguard":
-            log.info("Waking Pepper, which takes about 15 s")
-            afterwards("ALMotion", "rest", timeout=WAKE_TIMEOUT)
-            call("ALMotion", "wakeUp", timeout=WAKE_TIMEOUT)
-            self.reclaim()
-        afterwards("ALLeds", "reset", "FaceLeds")
-
-    def _return_head(self, angles: list[float], stiffness: float) -> None:
-        if self.may_act:
-            try:
-                self._link.call(
-                    "ALMotion", "angleInterpolationWithSpeed", HEAD, angles, RETURN_SPEED, timeout=RETURN_TIMEOUT
-                )
-            finally:
-                self._link.call("ALMotion", "setStiffnesses", "Head", stiffness)
+    def _give_back(self) -> None:
+        if self._notes.recall(RESTARTING):
+            return
+        self.life.release_focus()
+        # The body comes first, before awareness can take the head.
+        for service, method, *arguments in sorted(self._hand_back, key=lambda call: call[0] != "ALMotion"):
+            if self.may_act or service != "ALMotion":
+                self._try(self._link.call, service, method, *arguments, **TIMEOUTS.get(method, {}))
+        self._notes.remember(HAND_BACK, None)
 
     @staticmethod
     def _try(action: Any, *arguments: Any, **options: Any) -> None:
@@ -88,25 +95,21 @@ class RobotHead:
     def reclaim(self) -> None:
         """Takes the head and eyes back.
 
-        Call it every second, as NAOqi retakes them when Autonomous Life changes state.
+        Call it every second or sooner, as NAOqi retakes them whenever Autonomous Life changes its state or activity.
         """
-        state = call_if_present(self._link, "ALAutonomousLife", "getState")
-        awareness_has_the_head = call_if_present(self._link, "ALBasicAwareness", "isAwarenessPaused") is False
-        if state != self._life_state or awareness_has_the_head:
-            call_if_present(self._link, "ALBasicAwareness", "pauseAwareness")
-            for ability in ABILITIES:
-                call_if_present(self._link, "ALAutonomousLife", "setAutonomousAbilityEnabled", ability, False)
-            self._life_state, self._colour = state, None
-        self.may_act = state != "safeguard" and self._link.call("ALMotion", "robotIsWakeUp")
-        self._head = None  # so that it is sent again, before idle posture pulls the head away
+        try:
+            was_reset = self.life.subdue()
+        finally:
+            self.may_act = self.life.awake and self.life.state != "safeguard"
+            self._head = None  # so that it is sent again, before idle posture pulls the head away
+        if self.life.disabled_awareness:
+            self._add_to_hand_back(ENABLE_AWARENESS)
+        if was_reset:
+            self.eyes.resend()
+            self._notes.remember(HAND_BACK, self._hand_back)  # a restart of NAOqi forgets it
 
     def turn_head(self, yaw: float, pitch: float, speed: float) -> None:
-        head = within_limits(yaw, pitch)
-        if self.may_act and (self._head is None or math.dist(head, self._head) > LEAST_MOVE):
+        head, sent = within_limits(yaw, pitch), self._head
+        if self.may_act and (sent is None or math.dist(head, sent) > LEAST_MOVE):
             self._link.call("ALMotion", "setAngles", HEAD, list(head), speed)
             self._head = head
-
-    def light_eyes(self, colour: int) -> None:
-        if colour != self._colour:
-            self._link.call("ALLeds", "fadeRGB", "FaceLeds", colour, 0.0)
-            self._colour = colour

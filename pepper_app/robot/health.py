@@ -5,18 +5,22 @@ None of them moves anything.
 
 import time
 from contextlib import closing
+from datetime import UTC, datetime
 
 import numpy as np
 
 from pepper_app.errors import Advice, UserError
+from pepper_app.kinematics import HEAD
 from pepper_app.robot.camera import Camera
-from pepper_app.robot.head import HEAD
-from pepper_app.robot.link import Link
+from pepper_app.robot.life import LIFE, OUR_ACTIVITY
+from pepper_app.robot.link import Link, RobotError
+from pepper_app.robot.relay_link import on_the_robot
 from pepper_app.robot.telemetry import Telemetry
 
 NEEDED = ("ALMotion", "ALVideoDevice", "ALMemory", "ALLeds", "ALTextToSpeech")
 WATCH_FOR, ASKED_FPS, LEAST_FPS = 2.0, 15, 3
 HOT_PROCESSOR = 90
+EARLIEST_YEAR, MOST_CLOCK_ERROR = 2025, 300
 
 
 def version(link: Link) -> str:
@@ -28,12 +32,12 @@ def version(link: Link) -> str:
     return number
 
 
-def _services(link: Link) -> set[str]:
+def service_names(link: Link) -> set[str]:
     return {service["name"] for service in link.call("ServiceDirectory", "services")}
 
 
 def services(link: Link) -> str:
-    if missing := sorted(set(NEEDED) - _services(link)):
+    if missing := sorted(set(NEEDED) - service_names(link)):
         raise UserError(f"NAOqi has no {', '.join(missing)}. Wait until the robot has started, or restart it.")
     return ", ".join(NEEDED)
 
@@ -85,9 +89,58 @@ def temperatures(link: Link) -> str:
 
 
 def tablet(link: Link) -> str:
-    if "ALTabletService" not in _services(link):
+    if "ALTabletService" not in service_names(link):
         raise Advice("NAOqi does not see the tablet. Joint attention works without it; a restart may bring it back.")
     return "connected"
+
+
+def _ask_life(link: Link, method: str) -> str:
+    try:
+        return link.call(LIFE, method)
+    except RobotError as error:
+        raise Advice(f"Unknown ({error}). The application works without it.") from error
+
+
+def life(link: Link) -> str:
+    state = _ask_life(link, "getState")
+    if state == "safeguard":
+        raise UserError("Pepper is in safeguard, after a push, a fall or a fault. Press its chest button to hear why.")
+    return state
+
+
+def focus(link: Link) -> str:
+    activity = _ask_life(link, "focusedActivity")
+    if activity and activity != OUR_ACTIVITY:
+        raise Advice(f"{activity} has the focus, and may speak or take the tablet. Close it, or uninstall it.")
+    return activity or "none"
+
+
+def clock(link: Link) -> str:
+    """From a workstation, the robot's time is that with which ALMemory stamps an event."""
+    seconds = time.time()
+    if not on_the_robot():
+        link.call("ALMemory", "raiseEvent", "PepperApp/Clock", "")
+        seconds = link.call("ALMemory", "getTimestamp", "PepperApp/Clock")[1]
+    now = datetime.fromtimestamp(seconds, UTC)
+    if now.year < EARLIEST_YEAR or abs(seconds - time.time()) > MOST_CLOCK_ERROR:
+        raise Advice(f"{now:%Y-%m-%d %H:%M} UTC, which seems wrong. Connect Pepper to the internet to set it.")
+    return f"{now:%Y-%m-%d %H:%M} UTC"
+
+
+def time_zone(link: Link) -> str:
+    try:
+        zone = link.call("ALSystem", "timezone")
+    except RobotError:
+        zone = "unknown"
+    if zone in ("unknown", "UTC", "Etc/UTC", "GMT"):
+        raise Advice(f"{zone}. For opening hours and the report, give the site a `timezone`, such as Europe/Paris.")
+    return zone
+
+
+def flap(link: Link) -> str:
+    if not Telemetry(link).flap_is_open():
+        raise Advice("Closed, so Pepper can turn away from its place by itself. Open it, which stops the wheels.")
+    return "open, so the wheels cannot turn Pepper"
 
 
 CHECKS = {
@@ -97,4 +150,9 @@ CHECKS = {
     "head stiffness": stiffness,
     "temperatures": temperatures,
     "tablet": tablet,
+    "Autonomous Life": life,
+    "focused activity": focus,
+    "clock": clock,
+    "time zone": time_zone,
+    "charging flap": flap,
 }

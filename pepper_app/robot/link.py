@@ -19,8 +19,8 @@ def failure(service: str, method: str, cause: str) -> RobotError:
     return kind(f"{service}.{method}: {first_line}")
 
 
-def explain_robot(error: RobotError) -> str:
-    return f"NAOqi, the robot's own software, does not answer ({error}). If it lasts, restart Pepper."
+def explain_robot(cause: object) -> str:
+    return f"NAOqi, the robot's own software, does not answer ({cause}). If it lasts, restart Pepper."
 
 
 class Link(Protocol):

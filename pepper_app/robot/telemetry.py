@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pepper_app.robot.head import HEAD
+from pepper_app.kinematics import HEAD
 from pepper_app.robot.link import Link, RobotError
 
 
@@ -22,6 +22,10 @@ class Telemetry:
 
     def is_charging(self) -> bool:
         return self._link.call("ALMemory", "getData", "Device/SubDeviceList/Battery/Current/Sensor/Value") > 0
+
+    def flap_is_open(self) -> bool:
+        """The charging flap. While it is open, the wheels do not drive."""
+        return bool(self._known("getData", "Device/SubDeviceList/Platform/ILS/Sensor/Value"))
 
     def odometry(self) -> list[float]:
         return list(self._link.call("ALMotion", "getRobotPosition", True))

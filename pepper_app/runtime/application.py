@@ -1,31 +1,56 @@
 """The assembled application. It has no threads of its own: threads.py or the simulator calls it."""
 
-import math
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from pepper_app.attention.decision import IDLE
+from pepper_app.robot.arms import Arms
 from pepper_app.robot.camera import Frame
 from pepper_app.robot.head import RobotHead
+from pepper_app.robot.link import RobotError
 from pepper_app.runtime.pipeline import Pipeline
 from pepper_app.shop.events import StateEntered
+from pepper_app.shop.memory_events import MemoryEvents
 from pepper_app.shop.shop import Shop
 from pepper_app.shop.snapshot import Snapshot
 
-RECLAIM_PERIOD = 1.0
+OFTEN = 0.025  # sooner than the next frame
+
+
+class Duty(NamedTuple):
+    work: Callable[[], object]  # to do again and again; it may raise RobotError
+    period: float
 
 
 class Application:
-    """Three things keep it running: `on_frame`, `shop.dispatcher.run_jobs` and `shop.watchdog.run_checks`."""
+    """It runs as long as `on_frame` gets frames, and its `duties` are done."""
 
-    def __init__(self, head: RobotHead, pipeline: Pipeline, shop: Shop) -> None:
+    def __init__(self, head: RobotHead, arms: Arms, memory: MemoryEvents, pipeline: Pipeline, shop: Shop) -> None:
         self.camera, self.shop = head.camera, shop
-        self._head, self._pipeline = head, pipeline
-        self._last_decision, self._reclaimed = IDLE, -math.inf
+        self._head, self._arms, self._memory, self._pipeline = head, arms, memory, pipeline
+        self._last_decision = IDLE
+
+    def duties(self, patience: float = 0) -> list[Duty]:
+        """Each may wait for a part of the robot that hangs, so each needs a thread of its own.
+
+        The dispatcher waits up to `patience` seconds for a job.
+        """
+        return [
+            Duty(self._keep_the_robot, 0.5),
+            Duty(partial(self.shop.dispatcher.run_jobs, patience), 0),
+            Duty(self._head.eyes.send, OFTEN),
+            Duty(self._arms.move, OFTEN),
+            Duty(self._memory.exchange, OFTEN),
+            Duty(self.shop.watchdog.run_checks, 1),
+        ]
 
     def on_frame(self, frame: Frame) -> Snapshot:
         """Decides, publishes and then moves, so that a call to the robot that fails loses no decision."""
         snapshot = self._pipeline.step(frame, self.shop.panel.take_for_frame())
         self._publish(snapshot)
-        self._move(snapshot)
+        self._head.eyes.show(snapshot.eye_colour)
+        self._head.turn_head(*snapshot.decision.head, snapshot.decision.speed)
         return snapshot
 
     def _publish(self, snapshot: Snapshot) -> None:
@@ -34,10 +59,10 @@ class Application:
         self._last_decision = snapshot.decision
         self.shop.events.publish(snapshot)
 
-    def _move(self, snapshot: Snapshot) -> None:
-        if snapshot.frame.t - self._reclaimed >= RECLAIM_PERIOD:
-            self._reclaimed = snapshot.frame.t
+    def _keep_the_robot(self) -> None:
+        failure = None
+        try:
             self._head.reclaim()
-            self.shop.panel.change(resting=not self._head.may_act)
-        self._head.turn_head(*snapshot.decision.head, snapshot.decision.speed)
-        self._head.light_eyes(snapshot.eye_colour)
+        except RobotError as error:
+            failure = str(error)
+        self.shop.panel.change(resting=not self._head.may_act, robot_failure=failure)

@@ -3,18 +3,21 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Self
 
 from pepper_app.attention.decision import IDLE
+from pepper_app.robot.arms import Arms
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.head import RobotHead
 from pepper_app.robot.link import Link
 from pepper_app.robot.performer import Performer
 from pepper_app.robot.telemetry import Telemetry
 from pepper_app.runtime.application import Application
+from pepper_app.runtime.last_good_site import LastGoodSite
 from pepper_app.runtime.pipeline import Pipeline
 from pepper_app.shop.controls import ControlPanel, Controls
 from pepper_app.shop.dispatcher import Dispatcher
@@ -44,7 +47,21 @@ class Setup:
     fps: int
     site_file: Path | None = None  # where the site was read from; without it, the site cannot be edited
     data: Path | None = None  # the folder for the journal; without it, nothing is stored
-    wake: bool = True  # whether to wake a robot that is resting
+    last_good: LastGoodSite | None = None
+
+    @classmethod
+    def on_the_robot(cls, data: Path, finder: FaceFinder, fps: int) -> Self:
+        """For the application that NAOqi starts at boot. Nobody is there to read an error, so it starts on any site."""
+        last_good = LastGoodSite(data / "site.yaml")
+        return cls(last_good.site, finder, fps, last_good.path, data, last_good)
+
+    @property
+    def deployed(self) -> bool:
+        """If so, it wakes no resting robot, holds Autonomous Life's focus, and belongs where the robot booted."""
+        return self.last_good is not None
+
+    def kept(self, name: str) -> Path | None:
+        return self.data and self.data / name
 
 
 @contextmanager
@@ -60,13 +77,19 @@ def assemble(
 
     `clock` gives the seconds since the start, and `now` the date and time. `lookout` searches on another core.
     """
-    with RobotHead(link, Camera(link, setup.fps, clock), setup.wake) as head, closing(Performer(link)) as performer:
-        panel = ControlPanel(Controls(setup.site, resting=not head.may_act))
-        shop = _connect_shop(setup, panel, events, performer, Telemetry(link), head.camera, clock, now)
+    head = RobotHead(link, Camera(link, setup.fps, clock), wake=not setup.deployed, hold_focus=setup.deployed)
+    with ExitStack() as stack:
+        stack.enter_context(head)
+        performer, telemetry = stack.enter_context(closing(Performer(link))), Telemetry(link)
+        arms = stack.enter_context(closing(Arms(link, clock, lambda: head.may_act)))
+        panel = ControlPanel(Controls(setup.site, resting=not head.may_act), setup.kept("paused"))
+        shop = _connect_shop(setup, panel, events, head, arms, performer, telemetry, clock, now)
+        memory = MemoryEvents(performer, telemetry, panel, clock, shop.dispatcher.trigger)
+        events.subscribe(StateEntered, memory.announce)
         events.publish(SiteLoaded(setup.site))
         events.publish(StateEntered.of(0, IDLE))
         try:
-            yield Application(head, Pipeline(setup.finder, lookout), shop)
+            yield Application(head, arms, memory, Pipeline(setup.finder, lookout), shop)
         finally:
             shop.visits.end_all()
             with suppress(sqlite3.Error, OSError):  # the journal has counted what is lost
@@ -77,26 +100,32 @@ def _connect_shop(
     setup: Setup,
     panel: ControlPanel,
     events: EventLog,
+    head: RobotHead,
+    arms: Arms,
     performer: Performer,
     telemetry: Telemetry,
-    camera: Camera,
     clock: Callable[[], float],
     now: Callable[[], datetime],
 ) -> Shop:
-    latest, journal = LatestPicture(), Journal(setup.data / "journal.sqlite" if setup.data else None, now)
+    latest, journal = LatestPicture(), Journal(setup.kept("journal.sqlite"), now)
     editor = Editor(setup.site, setup.site_file, lambda site: events.publish(SiteLoaded(site)))
-    player, visits = Player(panel, performer, events), VisitCounter(events, now)
-    dispatcher = Dispatcher(panel, player, visits, MemoryEvents(performer, telemetry), clock)
+    player, visits = Player(panel, performer, arms, events), VisitCounter(events, now)
+    dispatcher = Dispatcher(panel, player, visits, clock)
 
     events.subscribe(SiteLoaded, lambda event: panel.change(site=event.site))
     events.subscribe(Snapshot, latest.on_snapshot)
     dispatcher.subscribe_to(events)
     journal.subscribe_to(events)
 
-    hardware = HardwareChecks(telemetry, camera, performer, latest, clock)
-    posture = Posture(performer, telemetry, panel, now)
-    position = Position(telemetry, panel, setup.data / "moved" if setup.data else None)
+    hardware = HardwareChecks(telemetry, head, performer, latest, clock)
+    posture = Posture(performer, telemetry, head.life, panel, now)
+    position = Position(telemetry, performer, head.life, panel, clock, setup.kept("moved"), setup.deployed)
     tablet, display_set_up = Tablet(performer, clock), DisplaySetUp(panel, clock)
+
+    def check_site() -> str | None:
+        mistake = editor.reload()
+        return setup.last_good.check(panel.controls.site, mistake) if setup.last_good else mistake
+
     checks: dict[str, Check] = {
         "set-up": display_set_up.end_if_due,
         "camera": hardware.check_camera,
@@ -106,8 +135,10 @@ def _connect_shop(
         "battery": hardware.check_battery,
         "posture": lambda: posture.adjust(hardware.battery_is_low),
         "speech": lambda: hardware.check_speech(panel.controls.site),
+        "lights": hardware.check_lights,
+        "focus": hardware.check_focus,
         "tablet": tablet.check,
-        "site": editor.reload,
+        "site": check_site,
         "journal": journal.flush,
     }
     watchdog = Watchdog(checks, panel, events, clock)

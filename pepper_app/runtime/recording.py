@@ -1,8 +1,10 @@
 """Records each frame's gaze rays and joint angles as a line of JSON, with no picture, and replays such a file."""
 
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +29,7 @@ class Recorder:
     def __init__(self, path: Path) -> None:
         if path.exists():
             raise UserError(f"{path} exists already. Record to a new file.")
-        self._file = path.open("x", buffering=1)
+        self._file = open(path, "x", buffering=1, opener=partial(os.open, mode=0o600))  # noqa: SIM115
         self._site: Site | None = None
         self._write({"recording": FORMAT})
 

@@ -1,19 +1,23 @@
 """Runs the application against the wall clock, with a thread for each of its duties and one for the pages."""
 
+import logging
 import math
 import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 
 from pepper_app.robot.capture import Capture
 from pepper_app.robot.link import Link, RobotError
+from pepper_app.runtime.application import Duty
 from pepper_app.runtime.assembly import Setup, assemble
 from pepper_app.shop.event_log import EventLog
 from pepper_app.web.pages import serve_shop
 
-Duty = tuple[Callable[[], object], float]  # what to do again and again, and the seconds to pause in between
+log = logging.getLogger(__name__)
+
+RETRY_AFTER = 0.2
 
 
 def run_live(
@@ -34,9 +38,11 @@ def run_live(
     def repeat(work: Callable[[], object], pause: float = 0) -> None:
         try:
             while not stop.is_set():
-                with suppress(RobotError):  # the watchdog reports a robot that does not answer
+                try:
                     work()
-                stop.wait(pause)
+                    stop.wait(pause)
+                except RobotError:  # the watchdog reports a robot that does not answer
+                    stop.wait(max(pause, RETRY_AFTER))
         finally:
             stop.set()  # a bug on one thread ends them all, rather than leaving half an application
 
@@ -47,14 +53,16 @@ def run_live(
             application.on_frame(frame)
 
     assert setup.data, "the pages keep their secret there"
-    setup.data.mkdir(parents=True, exist_ok=True)
+    setup.data.mkdir(0o700, parents=True, exist_ok=True)
     with ExitStack() as stack:
         lookout = stack.enter_context(ThreadPoolExecutor(1, "lookout"))
         application = stack.enter_context(assemble(link, setup, events, clock, lookout=lookout))
         shop = application.shop
         stack.enter_context(closing(serve_shop(shop, setup.data, *listen)))
+        if "staff" in shop.panel.controls.pauses:
+            log.info("Pepper is still paused. Resume it on the staff page.")
         capture = stack.enter_context(Capture(application.camera))
-        duties = [(lambda: shop.dispatcher.run_jobs(patience=0.05), 0), (shop.watchdog.run_checks, 1), *more_duties]
+        duties = [*application.duties(patience=0.05), *more_duties]
         threads = stack.enter_context(ThreadPoolExecutor(len(duties), "shop"))
         running = [threads.submit(repeat, *duty) for duty in duties]
         repeat(handle_newest_frame)

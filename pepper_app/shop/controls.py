@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from pepper_app.attention.observation import Glance
@@ -15,6 +16,7 @@ class Controls:
     site: Site
     pauses: frozenset[str] = frozenset()  # each reason for which joint attention is paused
     resting: bool = False  # the robot is at rest or in safeguard, and must not be moved
+    robot_failure: str | None = None  # why NAOqi cannot be reached, while it cannot
     held_head: tuple[float, float] | None = None  # the head's yaw and pitch while paused
     eye_colour: int | None = None  # a behaviour's, in place of the state's own
     glance: Glance | None = None  # a behaviour's request, which only one frame gets
@@ -25,10 +27,15 @@ class Controls:
 
 
 class ControlPanel:
-    """Holds the current controls. Any thread may change them, and a reader always gets one consistent value."""
+    """Holds the current controls. Any thread may change them, and a reader always gets one consistent value.
 
-    def __init__(self, controls: Controls) -> None:
-        self._controls, self._lock = controls, threading.RLock()
+    A pause by staff outlasts a restart, as the empty file `staff_pause`, if one is given.
+    """
+
+    def __init__(self, controls: Controls, staff_pause: Path | None = None) -> None:
+        self._controls, self._staff_pause, self._lock = controls, staff_pause, threading.RLock()
+        if staff_pause and staff_pause.exists():
+            self.change(pauses=controls.pauses | {"staff"})
 
     @property
     def controls(self) -> Controls:
@@ -42,6 +49,10 @@ class ControlPanel:
         with self._lock:
             pauses = self._controls.pauses
             self.change(pauses=pauses | {reason} if paused else pauses - {reason})
+        if reason == "staff" and self._staff_pause and paused:
+            self._staff_pause.touch()
+        elif reason == "staff" and self._staff_pause:
+            self._staff_pause.unlink(missing_ok=True)
 
     def take_for_frame(self) -> Controls:
         """The controls for the next frame. A requested glance goes with them, and is not given again."""

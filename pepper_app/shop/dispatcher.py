@@ -14,30 +14,24 @@ from pepper_app.errors import UserError
 from pepper_app.robot.link import RobotError
 from pepper_app.shop.controls import ControlPanel
 from pepper_app.shop.event_log import EventLog
-from pepper_app.shop.events import SiteLoaded, StateEntered
-from pepper_app.shop.memory_events import MemoryEvents
+from pepper_app.shop.events import SiteLoaded
 from pepper_app.shop.player import Player
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.shop.visit_counter import VisitCounter
-from pepper_app.site.behaviour import OnTap
+from pepper_app.site.behaviour import OnTap, Trigger
 
 
 class Dispatcher:
-    def __init__(
-        self,
-        panel: ControlPanel,
-        player: Player,
-        visits: VisitCounter,
-        memory: MemoryEvents,
-        clock: Callable[[], float],
-    ) -> None:
-        self._panel, self._player, self._visits, self._memory, self._clock = panel, player, visits, memory, clock
+    def __init__(self, panel: ControlPanel, player: Player, visits: VisitCounter, clock: Callable[[], float]) -> None:
+        self._panel, self._player, self._visits, self._clock = panel, player, visits, clock
         self._jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
 
     def subscribe_to(self, events: EventLog) -> None:
         events.subscribe(Snapshot, self._queue_decision)
-        events.subscribe(StateEntered, lambda event: self._jobs.put(partial(self._memory.announce, event)))
         events.subscribe(SiteLoaded, lambda event: self._jobs.put(self._player.cancel))
+
+    def trigger(self, happened: Trigger) -> None:
+        self._jobs.put(partial(self._player.trigger, happened))
 
     def tap(self, tile: str | None, product: str | None, by_a_visitor: bool = True) -> Future[bool]:
         """A tile starts its behaviour, a product alone shows its card, and with neither the welcome screen returns.
@@ -48,6 +42,8 @@ class Dispatcher:
         allowed = {one.name: one for one in site.behaviours if isinstance(one.trigger, OnTap) or not by_a_visitor}
         if (tile is not None and tile not in allowed) or (product is not None and product not in site.products):
             raise UserError("This site has no such behaviour or product. Check the name.")
+        if tile is not None and (failure := self._panel.controls.robot_failure):
+            raise RobotError(failure)
         started: Future[bool] = Future()
 
         def act() -> None:
@@ -63,15 +59,11 @@ class Dispatcher:
 
     def run_jobs(self, patience: float = 0) -> None:
         """Waits up to `patience` seconds for a job, does all that are queued, and lets the behaviour play on."""
-        with suppress(queue.Empty, RobotError):  # the watchdog reports a robot that does not answer
+        with suppress(queue.Empty):
             self._jobs.get(timeout=patience)()
             while True:
                 self._jobs.get_nowait()()
-        t = self._clock()
-        with suppress(RobotError):
-            for trigger in self._memory.poll(t, self._panel.controls.site):
-                self._player.trigger(trigger)
-        self._player.advance(t)
+        self._player.advance(self._clock())
 
     def _queue_decision(self, snapshot: Snapshot) -> None:
         """The picture is left behind, so that the queue stays small while the robot is slow to answer."""

@@ -1,10 +1,10 @@
-"""The watchdog's checks on the camera, the frame rate, the neck, the battery and the voice."""
+"""The watchdog's checks on the camera, the frame rate, the neck, the battery, the voice, the lights and the focus."""
 
 import statistics
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-from pepper_app.robot.camera import Camera
+from pepper_app.robot.head import RobotHead
 from pepper_app.robot.health import exposure_problem
 from pepper_app.robot.performer import Performer
 from pepper_app.robot.telemetry import Telemetry
@@ -19,9 +19,9 @@ LOW_BATTERY, ENOUGH_BATTERY = 10, 25  # percent
 
 class HardwareChecks:
     def __init__(
-        self, telemetry: Telemetry, camera: Camera, voice: Performer, latest: LatestPicture, clock: Callable[[], float]
+        self, telemetry: Telemetry, head: RobotHead, voice: Performer, latest: LatestPicture, clock: Callable[[], float]
     ) -> None:
-        self._telemetry, self._camera, self._voice, self._latest = telemetry, camera, voice, latest
+        self._telemetry, self._head, self._voice, self._latest = telemetry, head, voice, latest
         self._clock, self._started = clock, clock()
         self.battery_is_low = False
 
@@ -29,7 +29,7 @@ class HardwareChecks:
         snapshot = self._latest.snapshot
         if self._clock() - (snapshot.frame.t if snapshot else self._started) > NO_PICTURE_FOR:
             what = "sends no new pictures" if snapshot else "has sent no picture since the start"
-            cause = f" ({self._camera.failure})" if self._camera.failure else ""
+            cause = f" ({failure})" if (failure := self._head.camera.failure) else ""
             return f"The camera {what}{cause}. Pepper keeps trying; if it lasts, restart it."
         return exposure_problem(snapshot.frame.brightness()) if snapshot else None
 
@@ -64,6 +64,17 @@ class HardwareChecks:
             )
         failure = self._voice.speech_failure(needed)
         return failure and f"Pepper could not speak ({failure}). If it lasts, restart Pepper."
+
+    def check_lights(self) -> str | None:
+        failure = self._head.eyes.failure
+        return failure and f"The lights in the eyes do not answer ({failure}). If it lasts, restart Pepper."
+
+    def check_focus(self) -> str | None:
+        rival = self._head.life.rival
+        return rival and (
+            f"Another application, {rival}, is running on Pepper, and may speak or take the tablet. "
+            "Close it, or uninstall it."
+        )
 
 
 def _languages(steps: Iterable[Step]) -> Iterator[str]:

@@ -15,6 +15,7 @@ import numpy as np
 from pepper_app.attention.decision import Decision
 from pepper_app.attention.observation import Glance
 from pepper_app.attention.thresholds import THRESHOLDS
+from pepper_app.robot.arms import Arms
 from pepper_app.robot.link import RobotError
 from pepper_app.robot.performer import Performer
 from pepper_app.shop.controls import ControlPanel
@@ -52,8 +53,8 @@ class Playing:
 class Player:
     """Only the dispatcher's thread calls it. Other threads may read `screen`."""
 
-    def __init__(self, panel: ControlPanel, performer: Performer, events: EventLog) -> None:
-        self._panel, self._performer, self._events = panel, performer, events
+    def __init__(self, panel: ControlPanel, performer: Performer, arms: Arms, events: EventLog) -> None:
+        self._panel, self._performer, self._arms, self._events = panel, performer, arms, events
         self.screen = Screen()
         self._playing: Playing | None = None
         self._decision: Decision | None = None
@@ -64,7 +65,7 @@ class Player:
         self._followed: bool | None = None
 
     def on_decision(self, t: float, decision: Decision) -> None:
-        before, self._decision, self._t = self._decision, decision, t
+        before, self._decision, self._t = self._decision, decision, max(t, self._t)  # a slow frame is old
         if before and before.partner is not None and decision.partner != before.partner:
             self._played_this_visit.clear()
             if self._playing is None or self._playing.for_the_partner:
@@ -134,6 +135,7 @@ class Player:
             self._announce(status)
             self._playing = None
             self._panel.change(eye_colour=None, glance=Glance(None))
+            self._arms.lower()
             try:
                 self._performer.stop()
             except RobotError as error:
@@ -168,7 +170,7 @@ class Player:
                 yield from self._wait(THRESHOLDS.move_timeout, lambda now: now.state in (State.MUTUAL_GAZE, State.IDLE))
             case model.Point(name):
                 if thing := site.find(name or product or ""):
-                    self._performer.point(np.array(thing.position))
+                    self._arms.point(np.array(thing.position))
                     yield from self._wait(POINTING_TAKES)
             case model.LightEyes(colour):
                 self._panel.change(eye_colour=colour)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 
+from pepper_app.robot.life import Life
 from pepper_app.robot.performer import Performer
 from pepper_app.robot.telemetry import Telemetry
 from pepper_app.shop.controls import ControlPanel
@@ -12,12 +13,16 @@ MINUTES_A_DAY = 24 * 60
 
 
 class Posture:
-    """Staff have the last word: Pepper rests only once each time, and wakes only from a rest that it began itself."""
+    """Staff have the last word: if they wake Pepper it stays awake, and it wakes only from a rest that it began.
+
+    Autonomous Life also wakes the robot, whenever its state changes. That is undone.
+    """
 
     def __init__(
-        self, performer: Performer, telemetry: Telemetry, panel: ControlPanel, now: Callable[[], datetime]
+        self, performer: Performer, telemetry: Telemetry, life: Life, panel: ControlPanel, now: Callable[[], datetime]
     ) -> None:
         self._performer, self._telemetry, self._panel, self._now = performer, telemetry, panel, now
+        self._life = life
 
     def adjust(self, battery_is_low: bool) -> None:
         controls = self._panel.controls
@@ -31,8 +36,8 @@ class Posture:
             if was_awake and not awake:
                 self._performer.set_awake(True)
             self._telemetry.remember("Resting", None)
-        elif awake:
-            self._performer.lower_stuck_arms()
+        elif should_rest and awake and self._life.woke_the_robot:
+            self._performer.set_awake(False)
 
 
 def is_closed(hours: tuple[int, int] | None, now: datetime) -> bool:

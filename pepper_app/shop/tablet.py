@@ -13,7 +13,7 @@ class Tablet:
     def __init__(self, performer: Performer, clock: Callable[[], float]) -> None:
         self._performer, self._clock = performer, clock
         self._url: str | None = None
-        self._heard = self._loaded = 0.0
+        self._heard = self._loaded = clock()
 
     def keep_showing(self, url: str | None) -> None:
         self._url = url

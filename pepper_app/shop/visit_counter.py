@@ -14,7 +14,7 @@ GONE_AFTER = 10.0  # longer than a glance, during which nobody is seen
 SHORTEST = 0.4  # less is a flicker of the detector
 LONGEST = 3600.0  # a face on a poster never leaves
 FIRST_DWELL = 0.4  # about what a look has lasted by the time that Pepper answers it
-LONGEST_FRAME = 0.4
+LONGEST_FRAME = 2.0  # a longer gap is a stall, in which nothing was seen
 
 
 class VisitCounter:

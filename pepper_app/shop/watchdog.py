@@ -11,7 +11,20 @@ from pepper_app.shop.events import FaultCleared, FaultFound
 
 Check = Callable[[], str | None]  # it returns what staff should know, or None if all is well
 
-FAULTS = ("naoqi", "camera", "slow", "neck", "moved", "battery", "speech", "tablet", "site", "journal")
+FAULTS = (
+    "naoqi",
+    "camera",
+    "slow",
+    "neck",
+    "moved",
+    "battery",
+    "speech",
+    "lights",
+    "focus",
+    "tablet",
+    "site",
+    "journal",
+)
 PAUSING = ("moved", "neck")
 
 
@@ -26,19 +39,19 @@ class Watchdog:
 
     def run_checks(self) -> None:
         """Each finding is told at once, because the next check may have to wait for a robot that hangs."""
-        robot_answers = True
+        failure = self._panel.controls.robot_failure
+        if failure:
+            self._tell("naoqi", explain_robot(failure))
         for name, check in self._checks.items():
             try:
                 self._tell(name, check())
             except RobotError as error:
-                if robot_answers:
-                    self._tell("naoqi", explain_robot(error))
-                robot_answers = False
+                self._tell("naoqi", explain_robot(failure := failure or str(error)))
             except UserError as error:
                 self._tell(name, str(error))
             except (OSError, sqlite3.Error) as error:
                 self._tell(name, explain_storage(error))
-        if robot_answers:
+        if not failure:
             self._tell("naoqi", None)
 
     def _tell(self, name: str, problem: str | None) -> None:

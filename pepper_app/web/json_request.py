@@ -6,7 +6,16 @@ from flask import request
 
 from pepper_app.errors import UserError
 
-LONGEST_TEXT = 500
+LONGEST_TEXT, LARGEST_BYTES = 500, 1_000_000
+
+
+def _body() -> Any:
+    if (request.content_length or 0) > LARGEST_BYTES:
+        raise UserError(f"Send {LARGEST_BYTES // 10**6} MB of JSON at most.")
+    try:
+        return request.get_json()
+    except RecursionError as error:
+        raise UserError("Send a JSON object that is less deeply nested.") from error
 
 
 class JsonRequest:
@@ -16,7 +25,7 @@ class JsonRequest:
     """
 
     def __init__(self, fields: Any = None) -> None:
-        self._fields = request.get_json() if fields is None else fields
+        self._fields = _body() if fields is None else fields
         if not isinstance(self._fields, dict):
             raise UserError("Send a JSON object.")
 

@@ -2,16 +2,20 @@
 
 import logging
 import threading
+from collections import Counter
 from typing import Any
 
 from flask import Flask, Response
-from waitress.server import create_server
+from waitress import wasyncore
+from waitress.server import TcpWSGIServer
 from werkzeug.exceptions import HTTPException
 
-from pepper_app.errors import UserError
+from pepper_app.errors import UserError, explain_storage, is_full_disk
+from pepper_app.robot.link import RobotError, explain_robot
 
 LOOPBACK = "127.0.0.1"
 LARGEST_REQUEST = 10_000_000
+MOST_CONNECTIONS = 90  # waitress stops listening at 100
 POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
 
@@ -27,7 +31,11 @@ def new_app() -> Flask:
         return response
 
     app.register_error_handler(UserError, lambda error: ({"error": str(error)}, 400))
-    app.register_error_handler(OSError, lambda error: ({"error": f"{error}. Check the robot's free space."}, 507))
+    app.register_error_handler(RobotError, lambda error: ({"error": explain_robot(error)}, 503))
+    app.register_error_handler(TimeoutError, lambda error: ({"error": explain_robot("a call timed out")}, 503))
+    app.register_error_handler(
+        OSError, lambda error: ({"error": explain_storage(error)}, 507 if is_full_disk(error) else 500)
+    )
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
     return app
 
@@ -39,18 +47,34 @@ def local_app() -> Flask:
     return app
 
 
+class _MakesRoom(TcpWSGIServer):
+    """When nearly full, it drops the longest idle connection of the client that has the most."""
+
+    def handle_accept(self) -> None:
+        super().handle_accept()
+        channels: list[Any] = list(self.active_channels.values())  # type: ignore[attr-defined]
+        idle = [channel for channel in channels if not channel.requests]
+        if len(channels) > MOST_CONNECTIONS and idle:
+            held = Counter(channel.addr[0] for channel in idle)
+            min(idle, key=lambda channel: (-held[channel.addr[0]], channel.last_activity)).handle_close()
+
+
 class Server:
     def __init__(self, app: Flask, host: str, port: int) -> None:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        self._sockets: dict[int, Any] = {}
         try:
-            self._server: Any = create_server(
-                app, host=host, port=port, max_request_body_size=LARGEST_REQUEST, ipv6=False
+            self._server: Any = _MakesRoom(
+                app, self._sockets, host=host, port=port, max_request_body_size=LARGEST_REQUEST, ipv6=False
             )
         except (OSError, ValueError) as error:
             raise UserError(f"Cannot serve pages at {host}:{port} ({error}). Choose another port.") from error
-        self.port: int = getattr(self._server, "effective_port", port)
+        self.port = int(self._server.getsockname()[1])
         self.url = f"http://{host}:{self.port}/"
-        threading.Thread(target=self._server.run, name="pages", daemon=True).start()
+        self._thread = threading.Thread(target=self._server.run, name="pages", daemon=True)
+        self._thread.start()
 
     def close(self) -> None:
         self._server.task_dispatcher.shutdown()
+        self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._sockets))
+        self._thread.join()

@@ -1,11 +1,13 @@
 import json
 from contextlib import closing
+from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from pepper_app.site.model import Site
+from pepper_tools.sim.arms import STANDING
 from pepper_tools.sim.host import serve
 from pepper_tools.sim.services import naoqi
 from pepper_tools.sim.world import WallClock, World
@@ -23,11 +25,18 @@ def robot(cli):
             report = json.loads(cli("doctor", "--json", "--robot", session.endpoints()[0], status=status).stdout)
             return {check["check"]: f"{check['status']} {check['detail']}" for check in report["checks"]}
 
-        yield SimpleNamespace(world=world, services=services, findings=findings)
+        yield SimpleNamespace(world=world, services=services, findings=findings, url=session.endpoints()[0])
 
 
 def test_a_healthy_robot_passes_untouched_and_gets_the_warning_about_port_9559(robot):
-    assert "network of its own" in robot.findings(status=0)["NAOqi"]
+    robot.services["ALAutonomousLife"].switchFocus("vendor/store")
+    findings = robot.findings(status=0)
+    assert "network of its own" in findings["NAOqi"]
+    assert findings["Autonomous Life"] == "ok interactive"
+    assert findings["focused activity"].startswith("note vendor/store")
+    assert findings["clock"].startswith(f"ok {datetime.now(UTC):%Y}")
+    assert findings["time zone"].startswith("note UTC")
+    assert findings["charging flap"].startswith("note Closed")
     assert not robot.world.awareness_paused
     assert robot.services["ALVideoDevice"].getSubscribers() == []
 
@@ -45,6 +54,18 @@ def test_each_failure_says_how_to_mend_it(robot):
 def test_a_camera_with_no_frames_fails(robot):
     robot.world.dropped_frames = 1
     assert robot.findings(status=1)["camera"].startswith("FAIL Only 0.0 frames")
+
+
+def test_first_day_moves_the_robot_hands_it_back_and_writes_a_small_file(robot, cli, tmp_path):
+    cli("first-day", "--robot", robot.url)
+    text = (tmp_path / "first-day.json").read_text()
+    report = json.loads(text)
+    checks = {check["check"]: check["status"] for check in report["checks"]}
+    assert {checks[name] for name in ("camera", "head turn", "head hold", "eyes", "left arm", "right arm")} == {"ok"}
+    assert "numpy" in report["computer"]["libraries"]
+    assert "Data not found" in report["naoqi"]["ALMemory.getData(RobotConfig/Body/Type)"]["error"]
+    assert len(text) < 10_000 and str(tmp_path) not in text
+    assert robot.world.awareness_runs and robot.world.arms.angles == pytest.approx(STANDING, abs=0.1)
 
 
 def test_a_library_built_for_another_processor_is_named_and_does_not_kill_the_doctor(cli, tmp_path, monkeypatch):

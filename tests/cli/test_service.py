@@ -3,12 +3,11 @@
 import json
 import re
 import signal
-import socket
 import urllib.request
 from contextlib import closing
 
 import pytest
-from conftest import eventually
+from conftest import eventually, free_port
 from shop_day import TABLE
 
 from pepper_app.robot.qi_link import QiLink
@@ -33,8 +32,7 @@ def service(start, tmp_path):
 
 @pytest.fixture
 def url():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return f"tcp://127.0.0.1:{free.getsockname()[1]}"
+    return f"tcp://127.0.0.1:{free_port()}"
 
 
 def test_it_waits_for_naoqi_follows_gaze_reports_frames_and_hands_the_robot_back(service, start, url, tmp_path):
@@ -58,7 +56,10 @@ def test_it_waits_for_naoqi_follows_gaze_reports_frames_and_hands_the_robot_back
     assert secret not in logged("stopped").string
 
 
-def test_a_mistake_in_the_site_is_logged(service, url):
+def test_with_a_mistake_in_its_only_site_it_still_serves_the_staff_page_and_says_so(service, start, url, tmp_path):
+    start("sim", "--listen", url)
     process, logged = service("objcts: []", url)
-    assert process.wait(60) == 1
-    assert "Traceback" not in logged("Did you mean 'objects'").string
+    log = logged("Did you mean 'objects'.*nothing is on display").string
+    assert "The staff page is at" in log and "Traceback" not in log
+    assert process.poll() is None
+    assert (tmp_path / "logs" / "pepper-app.log").stat().st_mode & 0o777 == 0o600

@@ -15,7 +15,8 @@ from pepper_app.errors import UserError
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.capture import Capture
 from pepper_app.robot.connect import connect, full_url
-from pepper_app.robot.head import ABILITIES, RobotHead
+from pepper_app.robot.head import RobotHead
+from pepper_app.robot.life import ABILITIES
 from pepper_app.robot.link import MissingService, RobotError
 from pepper_app.robot.qi_link import QiLink
 from pepper_app.site.model import Site
@@ -54,7 +55,8 @@ def test_the_robot_is_left_as_it_was_found(robot):
     robot.call("ALMotion", "setStiffnesses", "Head", 0.6)
     with robot.pepper as pepper:
         assert robot.world.awareness_paused
-        pepper.light_eyes(0x00FF00)
+        pepper.eyes.show(0x00FF00)
+        pepper.eyes.send()
         pepper.turn_head(1.6, 0.44, 0.3)
         eventually(lambda: robot.world.joints().head_yaw > 1.59)
         assert robot.world.eye_colour == 0x00FF00
@@ -97,11 +99,12 @@ def test_the_service_does_not_wake_a_resting_robot(robot):
 
 def test_the_head_and_eyes_are_taken_again_after_life_changes_state(robot):
     with robot.pepper as pepper:
-        pepper.light_eyes(0xFF)
+        pepper.eyes.show(0xFF)
+        pepper.eyes.send()
         robot.call("ALAutonomousLife", "setState", "interactive")
         assert not robot.world.awareness_paused
         pepper.reclaim()
-        pepper.light_eyes(0xFF)
+        pepper.eyes.send()
         assert (robot.world.awareness_paused, robot.world.eye_colour) == (True, 0xFF)
 
 

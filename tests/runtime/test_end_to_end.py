@@ -41,13 +41,14 @@ def test_a_missing_video_or_camera_gets_one_line(refusal):
 
 
 @pytest.mark.parametrize("naoqi", ["2.5", "2.9"])
-def test_run_follows_gaze_over_qi_and_gives_the_robot_back_on_sigterm(start, naoqi):
+def test_run_follows_gaze_over_qi_and_gives_the_robot_back_on_sigterm(start, refusal, naoqi):
     pytest.importorskip("qi")
     url = start("sim", "--listen", "tcp://127.0.0.1:0", "--naoqi", naoqi).stderr.readline().split()[-1]
     application = start("run", "--robot", url, "--site", "table", "--json", "--seconds", 120)
     happened = map(json.loads, application.stdout)
     assert next(happened)["state"] == "idle"
     assert any(event.get("state") == "target_reached" for event in happened)
+    assert "Another copy" in refusal("run", "--robot", url, "--site", "table")
     with closing(QiLink(url)) as link:
         assert link.call("ALBasicAwareness", "isAwarenessPaused")
         application.send_signal(signal.SIGTERM)

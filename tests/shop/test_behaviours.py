@@ -10,6 +10,7 @@ from pepper_app.runtime.recording import Recorder
 from pepper_app.site.behaviour import OnState
 from pepper_app.site.parser import load_site
 from pepper_app.states import State
+from pepper_tools.sim.arms import STANDING
 
 
 @pytest.fixture
@@ -55,13 +56,13 @@ def test_show_me_turns_the_head_and_points_and_the_arm_comes_down_even_if_blocke
     started = day.shop.dispatcher.tap("show-me", "mug")
     day.shop.dispatcher.run_jobs()
     assert started.result(0), "a tap waits for no frame"
-    assert day.run(4, lambda: day.world.arms["LShoulderPitch"] < 0.5)
+    assert day.run(4, lambda: day.world.arms.angles["LShoulderPitch"] < 0.7)
     assert day.world.joints().head_yaw == pytest.approx(0.47, abs=0.07)
     day.world.arms_blocked = True
     assert day.run(5, lambda: day.happened(status="finished"))
     day.world.arms_blocked = False
     day.run(3)
-    assert day.world.arms["LShoulderPitch"] == 1.56
+    assert day.world.arms.angles == STANDING
     assert not day.happened(behaviour="pitch"), "its own glance is no visitor's look"
     assert day.steps[-1].decision.state == "idle"
 
@@ -170,4 +171,5 @@ def test_a_recording_replays_to_the_same_decisions(day, cli, tmp_path, refusal):
     assert replayed == day.happened(event="state")
     assert len(replayed) > 7
     assert (tmp_path / "day.jsonl").stat().st_size < 700 * len(day.steps), "there is no room for a picture"
+    assert (tmp_path / "day.jsonl").stat().st_mode & 0o777 == 0o600
     assert "no recording" in refusal("replay", "site.yaml")

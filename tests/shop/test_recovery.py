@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 import pytest
 from shop_day import TABLE
 
-from pepper_tools.sim.services import naoqi
+from pepper_tools.sim.services import naoqi, restart_naoqi
 
 HOT = "Device/SubDeviceList/HeadPitch/Temperature/Sensor/Status"
 
@@ -40,7 +40,7 @@ def test_naoqi_restarts(day):
     day.link.services = {}
     day.run(4)
     assert "naoqi" in day.shop.watchdog.problems
-    day.link.services, day.world.awareness_paused = naoqi(day.world), False
+    day.link.services = restart_naoqi(day.world)
     assert day.follows_gaze_within(10)
 
 

@@ -1,5 +1,6 @@
 """deploy.sh. The slow tests run it against the stand-in robot."""
 
+import io
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,6 +18,7 @@ import pytest
 from conftest import DEPLOY, eventually
 from stand_in import StandIn
 
+from pepper_app.robot.life import OUR_ACTIVITY
 from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.site.parser import EXAMPLES, load_site
 from pepper_tools.deploy.robot import LISTING, checksum
@@ -62,7 +65,15 @@ def test_the_behaviour_starts_and_stops_the_service_that_the_manifest_declares()
     package = DEPLOY.parent / "behaviors" / "naoqi"
     manifest, box = (ElementTree.parse(package / name).getroot() for name in ("manifest.xml", "behavior.xar"))
     calls = []
-    manager = SimpleNamespace(isServiceRunning=lambda name: False, start=calls.append, stop=calls.append)
+
+    def refuse(message):
+        def order(name):
+            calls.append(name)
+            raise RuntimeError(message)
+
+        return order
+
+    manager = SimpleNamespace(start=refuse("service already started"), stop=refuse("service not started"))
 
     class GeneratedClass:
         def session(self):
@@ -75,7 +86,9 @@ def test_the_behaviour_starts_and_stops_the_service_that_the_manifest_declares()
     exec("".join(content.text or "" for content in box.iterfind(".//{*}content")), script)
     script["MyClass"]().onInput_onStart()
     script["MyClass"]().onInput_onStop()
-    assert calls == [f"{manifest.get('uuid')}.{manifest.find('services/service').get('name')}", "done"] * 2
+    service = f"{manifest.get('uuid')}.{manifest.find('services/service').get('name')}"
+    assert calls == [service, service, "done"], "it holds the focus until it is stopped"
+    assert f"{manifest.get('uuid')}/{manifest.find('contents/behaviorContent').get('path')}" == OUR_ACTIVITY
 
 
 def test_it_uploads_every_file_that_the_site_parser_reads(tmp_path):
@@ -108,7 +121,9 @@ class Lab:
 
     def deploy(self, *arguments, status=0):
         environment = os.environ | {"PATH": f"{self.folder}:{os.environ['PATH']}"}
-        finished = subprocess.run([DEPLOY, *arguments], capture_output=True, text=True, env=environment, input="")
+        finished = subprocess.run(
+            [DEPLOY, *arguments], capture_output=True, text=True, env=environment, input="", cwd=self.folder
+        )
         assert finished.returncode == status, finished.stdout + finished.stderr
         print(finished.stdout)
         return finished.stdout
@@ -126,6 +141,13 @@ class Lab:
             "r = c.getresponse(); print(r.status, r.read().decode())"
         )
         return subprocess.check_output([*self.robot.in_its_network, sys.executable, "-c", script], text=True)
+
+    def naoqi(self, *call):
+        script = (
+            "import json; from pepper_app.robot.qi_link import QiLink; link = QiLink('tcp://127.0.0.1:9559');"
+            f"print(json.dumps(link.call(*{call!r}, timeout=30)), flush=True); link.close()"
+        )
+        return json.loads(subprocess.check_output([*self.robot.in_its_network, sys.executable, "-c", script]))
 
     def running(self):
         return re.fullmatch(r"nao@pepper: (\w+) runs, at \d+ frames a second\n", self.deploy("--status", "pepper"))[1]
@@ -159,6 +181,59 @@ def lab(tmp_path_factory, bundle):
     with closing(lab.robot):
         lab.first_report = lab.deploy("--bundle", bundle, "--site", EXAMPLES / "table.yaml", "nao@pepper")
         yield lab
+
+
+def with_another_file(package):
+    with zipfile.ZipFile(changed := io.BytesIO(package), "a") as archive:
+        archive.writestr("new", "")
+    return changed.getvalue()
+
+
+@pytest.mark.slow
+def test_the_walk_from_install_to_uninstall(tmp_path, bundle):
+    """With the flap closed, so that awareness turns the base whenever it gets the chance."""
+    if os.geteuid():
+        pytest.skip("The stand-in robot needs root, for its namespaces")
+    lab, stop = Lab(tmp_path, bundle), ("ALServiceManager", "stop", "pepper-app.attention")
+
+    def heading():
+        return lab.naoqi("ALMotion", "getRobotPosition", True)[2]
+
+    with closing(lab.robot):
+        lab.deploy("--bundle", bundle, "--site", EXAMPLES / "table.yaml", "pepper")
+        first, upgrade = lab.running(), lab.variant("repackaged", with_another_file, "pepper-app.pkg")
+        assert lab.naoqi("ALAutonomousLife", "focusedActivity") == OUR_ACTIVITY
+        lab.shell("touch close-flap")
+
+        lab.deploy("--bundle", upgrade, "pepper")
+        assert lab.running() != first
+        assert "new" in lab.shell("ls .local/share/PackageManager/apps/pepper-app").split()
+        assert heading() == 0, "an upgrade leaves awareness no gap"
+
+        lab.naoqi(*stop)
+        assert "stopped" in lab.deploy("--status", "pepper", status=1)
+        eventually(lambda: heading() > 0.5)
+        lab.deploy("--bundle", upgrade, "pepper")
+        lab.follows_gaze()
+        assert heading() == pytest.approx(0, abs=0.01), "it has turned back"
+        assert "moved" not in lab.shell("ls pepper-app/data")
+
+        lab.deploy("--rollback", "pepper")
+        assert lab.running() == first
+
+        lab.deploy("--first-day", "pepper")
+        report = (tmp_path / "first-day-pepper.json").read_text()
+        assert "32-bit" in report and "points in" in report
+        assert lab.shell("cat pepper-app/data/secret") not in report
+        assert lab.running() == first
+
+        lab.naoqi(*stop)
+        lab.deploy("--uninstall", "pepper")
+        assert lab.shell("ls pepper-app").split() == ["data", "logs"]
+        assert not lab.naoqi("ALBasicAwareness", "isAwarenessPaused")
+        assert lab.naoqi("ALBasicAwareness", "isEnabled")
+        assert lab.naoqi("ALBasicAwareness", "getTrackingMode") == "BodyRotation"
+        assert lab.naoqi("ALAutonomousLife", "getAutonomousAbilityEnabled", "AutonomousBlinking")
 
 
 @pytest.mark.slow
@@ -279,6 +354,18 @@ class TestOnTheStandIn:
             report = lab.deploy("--bundle", lab.bundle, "pepper", "second", "absent", status=1)
         outcomes = {line.partition(":")[0]: "FAILED" in line for line in report.splitlines()}
         assert outcomes == {"nao@pepper": False, "nao@second": False, "nao@absent": True}
+
+    def test_an_rsa_key_is_refused_with_advice(self, lab):
+        subprocess.run(["ssh-keygen", "-q", "-t", "rsa", "-N", "", "-f", lab.folder / "rsa"], check=True)
+        with (lab.robot.root / "etc/ssh/authorized_keys").open("a") as keys:
+            keys.write((lab.folder / "rsa.pub").read_text())
+        usual, lab.key = lab.key, lab.folder / "rsa"
+        lab.route(pepper=lab.robot.sshd)
+        try:
+            assert "ed25519" in lab.deploy("--status", "pepper", status=1)
+        finally:
+            lab.key = usual
+            lab.route(pepper=lab.robot.sshd)
 
     def test_uninstalling_keeps_the_data(self, lab):
         lab.deploy("--uninstall", "pepper")

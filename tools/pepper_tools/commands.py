@@ -30,6 +30,7 @@ def _add_simulation(commands: Any) -> None:
     )
     sim.add_argument("--listen", default="tcp://127.0.0.1:9559", metavar="URL", help="default: %(default)s")
     sim.add_argument("--naoqi", choices=["2.5", "2.9"], default="2.5", help="which services it has (2.5)")
+    sim.add_argument("--close-flap", action="store_true", help="close the charging flap, so that the wheels drive")
     _add_room(sim)
 
     trials = add_command(

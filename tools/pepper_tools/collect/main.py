@@ -9,6 +9,7 @@ from functools import partial
 from pepper_app.cli.options import stop_on_signals
 from pepper_app.errors import UserError
 from pepper_app.robot.camera import Camera
+from pepper_app.robot.claim import claim
 from pepper_app.robot.connect import connect
 from pepper_app.robot.head import RobotHead
 from pepper_app.robot.link import RobotError
@@ -47,15 +48,16 @@ def collect(options: Namespace) -> None:
     consent = _consent(options)
     second = (camera, webcam(camera.device, camera.size)) if (camera := lab.second_camera) else None
     with ExitStack() as stack:
-        link = stack.enter_context(closing(connect(options.robot)))
+        link, stop = stack.enter_context(closing(connect(options.robot))), stop_on_signals()
         try:
+            stack.enter_context(claim(link, stop))
             pepper = stack.enter_context(RobotHead(link, Camera(link, FPS, time.monotonic, "pepper_collect")))
         except RobotError as error:
             raise UserError(f"The robot is not ready ({error}). Wait until it has started, or restart it.") from error
         voice = stack.enter_context(closing(Performer(link)))
         equipment = Equipment(pepper, voice, FaceFinder(), time.monotonic, time.sleep, second)
         app = collect_app(Session(store, site, plan, equipment), consent)
-        server, stop = stack.enter_context(closing(Server(app, LOOPBACK, options.port))), stop_on_signals()
+        server = stack.enter_context(closing(Server(app, LOOPBACK, options.port)))
         log.info("Open %s on the participant's screen (Ctrl-C stops; the same command carries on)", server.url)
         stop.wait()
 

@@ -22,6 +22,7 @@ ACTIONS = {
     "status": "say what runs, and whether frames flow",
     "staff-link": "print the staff page's address, with its secret",
     "logs": "print the end of the log",
+    "first-day": "check the robot, move its head and arms, and write the results to a file here",
     "uninstall": "remove the application, and keep its site, journal and logs",
 }
 

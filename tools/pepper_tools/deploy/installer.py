@@ -5,6 +5,8 @@ Nothing that runs changes until the link `current` is swapped. data/ and logs/ b
 """
 
 import base64
+import contextlib
+import errno
 import fcntl
 import hashlib
 import json
@@ -22,7 +24,8 @@ HOME = "/home/nao/pepper-app"
 PACKAGE, SERVICE = "pepper-app", "pepper-app.attention"
 SITE = "data/site.yaml"
 SPARE_BYTES = 100 * 10**6
-FRAMES_WITHIN = 45  # seconds
+FRAMES_WITHIN, WATCH_FOR = 45, 3  # seconds
+MENDS = {errno.ENOSPC: "Delete something in /home/nao", errno.EACCES: "Log in as nao"}
 
 
 class Problem(Exception):
@@ -45,6 +48,22 @@ def session(connected=[]):  # noqa: B006
             raise Problem("NAOqi does not answer there. Check that it is a Pepper, and wait until it has started.")
         connected.append(candidate)
     return connected[0]
+
+
+def recall(name):
+    """One of the notes that the application keeps in ALMemory."""
+    try:
+        return json.loads(naoqi("ALMemory", "getData", "PepperApp/" + name))
+    except RuntimeError:
+        return None
+
+
+def remember(name, value):
+    naoqi("ALMemory", "insertData", "PepperApp/" + name, json.dumps(value))
+
+
+def first_line(error):
+    return str(error).strip().partition("\n")[0]
 
 
 def read(path):
@@ -156,35 +175,72 @@ def run(release, meaning, *arguments):
         raise Problem("%s, so nothing was changed: %s" % (meaning, " ".join(cause[0].split())))
 
 
+@contextlib.contextmanager
+def keeping_the_robot():
+    """An application that stops meanwhile does not hand the robot back, so awareness gets no chance to turn it."""
+    remember("Restarting", True)
+    try:
+        yield
+    finally:
+        remember("Restarting", None)
+
+
+def hand_back():
+    """Gives awareness and the abilities back, for an application that ended without doing so."""
+    for call in recall("HandBack") or []:
+        if call[0] != "ALMotion":
+            attempt(*[str(part) if isinstance(part, unicode) else part for part in call])  # noqa: F821
+    remember("HandBack", None)
+
+
+def attempt(*call):
+    try:
+        naoqi(*call)
+    except RuntimeError:
+        pass
+
+
 def switch(release, site):
     """`site` gives the checksums of files for data/. Each one that it replaces is kept beside it."""
     before, replaced = target("current"), []
-    try:
-        stop()
-        for name in sorted(site, key=lambda name: name == "site.yaml"):
-            path, content = os.path.join("data", str(name)), read("store/" + site[name])
-            if read(path) not in (None, content):
-                write(path + ".previous", read(path))
-                replaced.append(path)
-            write(path, content)
-        start(release)
-        fps = frames_a_second(FRAMES_WITHIN)
-        cause = "no frames flowed; see --logs"
-    except (RuntimeError, EnvironmentError) as error:
-        fps, cause = 0, str(error).splitlines()[0]
-    if not fps:
-        stop()
-        for path in replaced:
-            os.rename(path + ".previous", path)
-        if not before:
-            remove_package()
-            point("current", None)
-            raise Problem("It did not start (%s), so it was removed." % cause)
-        start(before)
-        raise Problem("It did not start (%s), so %s runs again." % (cause, os.path.basename(before)))
+    if recall("Position") is None:  # or else the application would take the place where the robot booted
+        remember("Position", naoqi("ALMotion", "getRobotPosition", True))
+    with keeping_the_robot():
+        try:
+            stop()
+            for name in sorted(site, key=lambda name: name == "site.yaml"):
+                path, content = os.path.join("data", str(name)), read("store/" + site[name])
+                if read(path) not in (None, content):
+                    write(path + ".previous", read(path))
+                    replaced.append(path)
+                write(path, content)
+            start(release)
+            fps = frames_a_second(FRAMES_WITHIN)
+            cause = "no frames flowed; see --logs"
+        except (RuntimeError, EnvironmentError) as error:
+            fps, cause = 0, first_line(error)
+        if not fps:
+            raise Problem("It did not start (%s), %s." % (cause, go_back(before, replaced)))
     if before != release:
         point("previous", before)
     return "%s runs, at %.0f frames a second" % (os.path.basename(release), fps)
+
+
+def go_back(release, replaced):
+    """Says how it went. It raises nothing, so as not to hide why the new release failed."""
+    try:
+        for path in replaced:
+            os.rename(path + ".previous", path)
+        point("current", release)  # first, so that a restart of the robot mends whatever fails here
+        stop()
+        if release:
+            start(release)
+            return "so %s runs again" % os.path.basename(release)
+        remove_package()
+        hand_back()
+        return "so it was removed"
+    except (RuntimeError, EnvironmentError) as error:
+        return "and going back failed too (%s). Restart the robot, and deploy again" % first_line(error)
 
 
 def start(release):
@@ -192,11 +248,21 @@ def start(release):
     package = os.path.join(HOME, release, "pepper-app.pkg")
     if read(package) != read("installed.pkg") or not naoqi("PackageManager", "hasPackage", PACKAGE):
         remove_package()
+        if recall("HandBack"):  # our activity has ended with its package, and that has set awareness going
+            attempt("ALBasicAwareness", "setTrackingMode", "Head")
         write("installed.pkg", read(package))
         if not naoqi("PackageManager", "install", package):
             raise RuntimeError("NAOqi refused the package")
-    if not running():
-        naoqi("ALServiceManager", "start", SERVICE)
+    order("start", "already started")
+
+
+def order(verb, harmless):
+    """NAOqi raises if the service is as asked already. Asking first would not do, as autorun may start it meanwhile."""
+    try:
+        naoqi("ALServiceManager", verb, SERVICE)
+    except RuntimeError as error:
+        if harmless not in str(error):
+            raise
 
 
 def running():
@@ -205,7 +271,7 @@ def running():
 
 def stop():
     if naoqi("PackageManager", "hasPackage", PACKAGE):
-        naoqi("ALServiceManager", "stop", SERVICE)
+        order("stop", "not started")
     deadline = time.time() + 20
     while running() and time.time() < deadline:
         time.sleep(0.2)
@@ -218,17 +284,14 @@ def remove_package():
 
 
 def frames_a_second(patience):
-    """Zero, unless one and the same process counts ten more frames."""
-    first = {}
-    for _ in range(patience * 4):
-        try:
-            report = json.loads(naoqi("ALMemory", "getData", "PepperApp/Status"))
-        except RuntimeError:
-            pass
-        else:
+    """Zero, unless one and the same process goes on counting frames for some seconds."""
+    first, deadline = {}, time.time() + patience
+    while time.time() < deadline:
+        report = recall("Status")
+        if report:
             since, frames = first.setdefault(report["pid"], (time.time(), report["frames"]))
-            if report["frames"] >= frames + 10:
-                return (report["frames"] - frames) / max(round(time.time() - since), 1)
+            if report["frames"] >= frames + 2 and time.time() - since >= WATCH_FOR:
+                return (report["frames"] - frames) / (time.time() - since)
         time.sleep(0.25)
     return 0
 
@@ -242,10 +305,34 @@ def rollback():
 def status():
     if not target("current"):
         raise Problem("pepper-app is not installed. Deploy it.")
-    release, fps = os.path.basename(target("current")), running() and frames_a_second(8)
+    release = os.path.basename(target("current"))
+    if not running():
+        raise Problem("%s is installed, but stopped. Deploy again, or restart the robot." % release)
+    fps = frames_a_second(8)
     if not fps:
         raise Problem("%s is installed, but no frames flow. See --logs." % release)
     return "%s runs, at %.0f frames a second" % (release, fps)
+
+
+def first_day():
+    """The application makes way while the checks move the robot."""
+    if not target("current"):
+        raise Problem("pepper-app is not installed. Deploy it.")
+    was_running, report = running(), "logs/first-day.json"
+    remove(report)
+    with keeping_the_robot():
+        stop()
+        try:
+            command = [os.path.join(HOME, "current/bin/pepper-app"), "first-day", "--out", report]
+            printed = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).communicate()[0]
+        finally:
+            if was_running:
+                order("start", "already started")
+            else:
+                hand_back()
+    if not read(report):
+        raise Problem("The checks did not finish (%s). Deploy again." % printed.strip().rpartition("\n")[2])
+    return read(report)
 
 
 def secret():
@@ -260,7 +347,9 @@ def logs():
 
 
 def uninstall():
+    remember("Restarting", None)
     remove_package()
+    hand_back()
     for name in os.listdir("."):
         if name not in ("data", "logs"):
             remove(name)
@@ -281,8 +370,11 @@ def main(action):
         answer = [globals()[action](**arguments), None]
     except Problem as problem:
         answer = [None, str(problem)]
-    except (RuntimeError, EnvironmentError, tarfile.TarError) as error:
-        answer = [None, "%s. Check the free space, log in as nao, and deploy again." % str(error).splitlines()[0]]
+    except RuntimeError as error:
+        answer = [None, "NAOqi refused (%s). Restart the robot, and try again." % first_line(error)]
+    except (EnvironmentError, tarfile.TarError) as error:
+        mend = MENDS.get(getattr(error, "errno", None), "Try again")
+        answer = [None, "%s. %s." % (first_line(error), mend)]
     sys.stdout.write("\nANSWER " + json.dumps(answer) + "\n")
     sys.stdout.flush()
     os._exit(0)  # qi's threads can hang an orderly exit

@@ -57,6 +57,9 @@ class Robot:
         if "Permission denied" in refusal and sys.stdin.isatty():
             with _one_password_prompt:
                 refusal = self._log_in()
+        if "Permission denied" in refusal:
+            mend = "Type the password, or use an ed25519 key: the robot's old ssh server refuses RSA keys."
+            raise UserError(f"Cannot log in ({refusal}). {mend}")
         if refusal:
             raise UserError(f"Cannot log in ({refusal}). Check the address, and that `ssh {self.name}` works.")
         return self
@@ -99,7 +102,17 @@ class Robot:
     def do(self, action: str) -> str:
         if action == "staff-link":
             return f"http://{self.name.partition('@')[2]}:8080/#{self.ask('secret')}"
+        if action == "first-day":
+            return self._save_first_day()
         return self.ask(action)
+
+    def _save_first_day(self) -> str:
+        text, path = self.ask("first_day"), Path(f"first-day-{self.name.partition('@')[2]}.json")
+        path.write_text(text, "utf-8")
+        failures = [f"{one['check']}: {one['detail']}" for one in json.loads(text)["checks"] if one["status"] == "FAIL"]
+        if failures:
+            raise UserError(f"{' '.join(failures)} All the results are in {path}.")
+        return f"no check failed, and the results are in {path}"
 
     def ask(self, action: str, send: Callable[[IO[bytes]], None] = lambda pipe: None, **arguments: object) -> Any:
         """The installer travels in the command itself, so it works on a full disk and before anything is installed."""

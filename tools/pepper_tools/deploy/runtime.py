@@ -20,6 +20,7 @@ DEBIAN = [
     "python3-waitress",
     "python3-prometheus-client",
     "base-files",
+    "tzdata",
 ]
 NCNN = ("ncnn==1.0.20261020", "--platform=manylinux_2_28_i686", "--python-version=3.13")
 MODULES = (
@@ -51,7 +52,7 @@ LIBRARY_FOLDERS = ("lib/i386-linux-gnu", "lib/i386-linux-gnu/blas", "lib/i386-li
 LAUNCHER = """#!/bin/sh
 root=$(cd -P "${0%/*}/.." && pwd)
 unset LD_PRELOAD LD_LIBRARY_PATH
-export PYTHONHOME="$root" PYTHONPATH="$root/packages" PYTHONUTF8=1
+export PYTHONHOME="$root" PYTHONPATH="$root/packages" PYTHONTZPATH="$root/zoneinfo" PYTHONUTF8=1
 exec "$root/lib/ld-linux.so.2" --inhibit-cache --library-path "$root/lib" --argv0 "$root/bin/python" \\
     "$root/lib/python" -BPS "$@"
 """
@@ -72,6 +73,7 @@ def _assemble(root: Path) -> None:
             else:
                 shutil.copy(source, root / "packages")
     shutil.copy(usr / "bin" / PYTHON, root / "lib" / "python")
+    shutil.copytree(usr / "share/zoneinfo", root / "zoneinfo", ignore=shutil.ignore_patterns("localtime", "right"))
     _copy_libraries(usr, root)
 
     shutil.copytree(usr / "share/common-licenses", root / "licences/common-licenses")

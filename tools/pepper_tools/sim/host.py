@@ -36,10 +36,11 @@ def serve(services: dict[str, Service], url: str) -> Any:
 def host(options: Namespace) -> None:
     site, rng = load_site(options.site), np.random.default_rng(options.seed)
     world = World(site, rng, WallClock())
+    world.flap_is_open = not options.close_flap
     Director(world, site, rng)
     session, stop = serve(naoqi(world, options.naoqi), full_url(options.listen)), stop_on_signals()
     world.photograph()  # the renderer compiles on first use, which a client's timeout would not wait for
     log.info("A simulated Pepper listens at %s", session.endpoints()[0])
     while not stop.wait(0.2):
-        world.joints()  # keeps the neck up to date while no client asks
+        world.advance()
     session.close()

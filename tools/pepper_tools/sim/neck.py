@@ -20,13 +20,19 @@ class Neck:
         self.target, self.stiffness = np.array(STANDING), 1.0
         self.commands_out_of_range = 0
         self._fraction, self._velocity = 0.1, np.zeros(2)
-        self._ticks = 0
+        self._ticks, self._commanded = 0, False
         self._history: deque[Array] = deque([self.target], maxlen=50)
 
     def command(self, target: Array, fraction: float) -> None:
         reachable = np.array(within_limits(*target))
         self.commands_out_of_range += bool(abs(reachable - target).max() > 1e-4 or not 0 < fraction <= 1)
         self.target, self._fraction = reachable, min(max(fraction, 0), 1)
+        self._commanded = True
+
+    @property
+    def is_obeying(self) -> bool:
+        """Whether a client's motion is running."""
+        return self._commanded and self.stiffness > 0 and bool(abs(self.target - self.angles()).max() >= 0.01)
 
     def slump(self) -> None:
         self.stiffness = 0
@@ -39,6 +45,7 @@ class Neck:
             angles = self._history[-1]
             if wander and abs(self.target - angles).max() < 0.01:
                 self.command(np.array([0.6 * math.sin(self._ticks * TICK), STANDING[1]]), 0.1)
+                self._commanded = False
             gap = (self.target - angles) * (self.stiffness > 0)
             speed = np.minimum.reduce(
                 [TOP_SPEED * self._fraction, np.sqrt(1.5 * ACCELERATION * abs(gap)), abs(gap) / TICK]

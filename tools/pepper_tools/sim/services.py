@@ -1,5 +1,6 @@
 """NAOqi's services, with the names, limits and quirks of the real ones."""
 
+import math
 from collections.abc import Callable
 from dataclasses import astuple
 from types import MappingProxyType
@@ -9,6 +10,7 @@ import cv2
 import numpy as np
 
 from pepper_app.robot.link import TIMEOUT, MissingService, RobotError
+from pepper_tools.sim.life import ALAutonomousLife, ALBasicAwareness, LifeOn29
 from pepper_tools.sim.neck import STANDING, TICK
 from pepper_tools.sim.service import Service
 from pepper_tools.sim.store_services import ALBattery, ALBehaviorManager, ALMemory, ALTabletService, ALTextToSpeech
@@ -17,12 +19,6 @@ from pepper_tools.sim.world import WHITE, World
 VERSIONS = {"2.5": "2.5.10.7", "2.9": "2.9.5.172"}
 HEAD = ["HeadYaw", "HeadPitch"]
 JOINTS = [*HEAD, "HipRoll", "HipPitch", "KneePitch"]
-SHOULDER_LIMITS = {
-    "LShoulderPitch": (-2.0857, 2.0857),
-    "RShoulderPitch": (-2.0857, 2.0857),
-    "LShoulderRoll": (0.0087, 1.562),
-    "RShoulderRoll": (-1.562, -0.0087),
-}
 
 
 class ALVideoDevice(Service):
@@ -79,13 +75,13 @@ class ALVideoDevice(Service):
 
 
 class ALMotion(Service):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self._start_from_room = world.room_from_robot.inverse()  # odometry starts afresh with NAOqi
+
     def setAngles(self, names: str | list[str], angles: float | list[float], fraction: float) -> None:
-        if set(names) <= self._world.arms.keys():
-            for name, angle in zip(names, np.atleast_1d(angles), strict=True):
-                lowest, highest = SHOULDER_LIMITS[name]
-                self._world.arm_commands_out_of_range += not (lowest <= angle <= highest and 0 < fraction <= 1)
-            if not self._world.arms_blocked:
-                self._world.arms.update(zip(names, np.atleast_1d(angles).tolist(), strict=True))
+        if set(names) <= self._world.arms.angles.keys():
+            self._world.arms.command(dict(zip(names, np.atleast_1d(angles).tolist(), strict=True)), fraction)
             return
         neck = self._world.neck
         target = dict(zip(HEAD, neck.target, strict=True)) | dict(
@@ -100,7 +96,7 @@ class ALMotion(Service):
                 self._world.clock.sleep(TICK)
 
     def getAngles(self, names: str | list[str], measured: bool) -> list[float]:
-        angles = dict(zip(JOINTS, astuple(self._world.joints()), strict=True)) | self._world.arms
+        angles = dict(zip(JOINTS, astuple(self._world.joints()), strict=True)) | self._world.arms.angles
         if not measured:
             angles |= dict(zip(HEAD, self._world.neck.target.tolist(), strict=True))
         return [float(angles[name]) for name in _named(names, list(angles))]
@@ -114,18 +110,27 @@ class ALMotion(Service):
         return [float(self._world.neck.stiffness) for _ in _named(names, HEAD)]
 
     def getRobotPosition(self, measured: bool) -> list[float]:
-        return list(self._world.base)
+        self._world.advance()
+        pose = self._start_from_room @ self._world.room_from_robot
+        return [*pose.translation[:2].tolist(), math.atan2(pose.rotation[1, 0], pose.rotation[0, 0])]
+
+    def moveTo(self, x: float, y: float, angle: float) -> bool:
+        if x or y:
+            raise RuntimeError("The simulator can only turn on the spot")
+        if self._world.wheels_drive:
+            self._world.clock.sleep(abs(angle) / 0.5)
+            self._world.turn(angle)
+        return self._world.wheels_drive
 
     def robotIsWakeUp(self) -> bool:
         return self._world.awake
 
     def wakeUp(self) -> None:
-        self._world.awake, self._world.neck.stiffness = True, 1
+        self._world.wake()
         self.angleInterpolationWithSpeed(HEAD, list(STANDING), 0.1)
 
     def rest(self) -> None:
-        self._world.awake = False
-        self._world.neck.slump()
+        self._world.rest()
 
 
 def _named(names: str | list[str], known: list[str]) -> list[str]:
@@ -133,50 +138,6 @@ def _named(names: str | list[str], known: list[str]) -> list[str]:
     if unknown := set(joints) - set(known):
         raise RuntimeError(f"The simulator cannot do that with {sorted(unknown)}")
     return joints
-
-
-class ALBasicAwareness(Service):
-    def pauseAwareness(self) -> None:
-        self._set(self._world.awareness_enabled, paused=True)
-
-    def resumeAwareness(self) -> None:
-        self._set(self._world.awareness_enabled, paused=False)
-
-    def setEnabled(self, enabled: bool) -> None:
-        self._set(enabled, paused=enabled and self._world.awareness_paused)
-
-    def isAwarenessPaused(self) -> bool:
-        return self._world.awareness_paused
-
-    def isEnabled(self) -> bool:
-        return self._world.awareness_enabled
-
-    def _set(self, enabled: bool, paused: bool) -> None:
-        self._world.joints()  # the head moves under the old setting up to now
-        self._world.awareness_enabled, self._world.awareness_paused = enabled, paused
-
-
-class ALAutonomousLife(Service):
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
-        self._state = "solitary"
-        self._disabled: set[str] = set()
-
-    def getState(self) -> str:
-        return self._state
-
-    def setState(self, state: str) -> None:
-        """Every change of state resets the abilities and the eyes."""
-        self._state, self._disabled, self._world.eye_colour = state, set(), WHITE
-        ALBasicAwareness(self._world)._set(state != "disabled", paused=False)
-        if state == "disabled":
-            ALMotion(self._world).rest()
-
-    def getAutonomousAbilityEnabled(self, name: str) -> bool:
-        return name not in self._disabled
-
-    def setAutonomousAbilityEnabled(self, name: str, enabled: bool) -> None:
-        self._disabled = self._disabled - {name} if enabled else self._disabled | {name}
 
 
 class ALTracker(Service):
@@ -206,12 +167,25 @@ class ALSystem(Service):
     def systemVersion(self) -> str:
         return VERSIONS[self._version]
 
+    def timezone(self) -> str:
+        return "UTC"
+
 
 def naoqi(world: World, version: str = "2.5") -> dict[str, Service]:
     kinds = [ALVideoDevice, ALMotion, ALBasicAwareness, ALLeds, ALMemory, ALTextToSpeech, ALBattery]
     if version == "2.5":
-        kinds += [ALTracker, ALAutonomousLife, ALTabletService, ALBehaviorManager]
-    return {kind.__name__: kind(world) for kind in kinds} | {"ALSystem": ALSystem(world, version)}
+        kinds += [ALTracker, ALTabletService, ALBehaviorManager]
+    life = ALAutonomousLife(world) if version == "2.5" else LifeOn29(world)
+    return {kind.__name__: kind(world) for kind in kinds} | {
+        "ALSystem": ALSystem(world, version),
+        "ALAutonomousLife": life,
+    }
+
+
+def restart_naoqi(world: World) -> dict[str, Service]:
+    """New services, which have forgotten all that they were told."""
+    world.set_awareness(enabled=True, paused=False, tracking="BodyRotation")
+    return naoqi(world)
 
 
 class DirectLink:

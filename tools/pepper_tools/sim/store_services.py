@@ -1,6 +1,7 @@
 """The services that a store uses beside the head and the camera."""
 
 import threading
+import time
 from itertools import count
 from typing import Any
 
@@ -16,7 +17,7 @@ class ALMemory(Service):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._changes = count()
-        self._data: dict[str, tuple[Any, int]] = {}
+        self._data: dict[str, tuple[Any, int, int]] = {}
         self.insertData(SENSOR.format("Head/Temperature", "Value"), 58.0)
         self.insertData(SENSOR.format("Battery/Current", "Value"), -1.5)
         for joint in ("HeadYaw", "HeadPitch"):
@@ -25,12 +26,14 @@ class ALMemory(Service):
 
     def insertData(self, key: str, value: Any) -> None:
         stored = float(np.float32(value)) if isinstance(value, float) else value
-        self._data[key] = stored, next(self._changes)
+        self._data[key] = stored, int(time.time()), next(self._changes)
 
     def raiseEvent(self, key: str, value: Any) -> None:
         self.insertData(key, value)
 
     def getData(self, key: str) -> Any:
+        if key == SENSOR.format("Platform/ILS", "Value"):
+            return float(self._world.flap_is_open)
         return self.getTimestamp(key)[0]
 
     def subscriber(self, key: str) -> None:
@@ -40,8 +43,7 @@ class ALMemory(Service):
     def getTimestamp(self, key: str) -> list[Any]:
         if key not in self._data:
             raise RuntimeError(f"Data not found: {key}")
-        value, change = self._data[key]
-        return [value, 0, change]
+        return list(self._data[key])
 
 
 class ALBattery(Service):

@@ -10,12 +10,14 @@ import numpy as np
 from pepper_app.geometry import Array, Transform, rotation
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
-from pepper_tools.sim.neck import TICK, Neck
+from pepper_tools.sim.arms import Arms
+from pepper_tools.sim.neck import STANDING, TICK, Neck
 from pepper_tools.sim.scene import Scene
 
 LATENCY = 0.06  # from the light to the frame
 STANDING_HIP_PITCH = -0.026
 WHITE = 0xFFFFFF
+AWARENESS_TURNS_AFTER, AWARENESS_TURN_SPEED, AWARENESS_TURNS_FOR = 1.0, 0.3, 2.0
 
 
 class SteppedClock:
@@ -46,29 +48,74 @@ class World:
     def __init__(self, site: Site, rng: np.random.Generator, clock: SteppedClock | WallClock) -> None:
         self.clock, self.scene = clock, Scene(site, rng)
         self.awake, self.awareness_enabled, self.awareness_paused = True, True, False
+        self.tracking = "BodyRotation"
         self.eye_colour = WHITE
         self.spoken: deque[str] = deque(maxlen=100)
         self.behaviours_run: deque[str] = deque(maxlen=100)
         self.tablet_page: str | None = None
-        self.arms = {"LShoulderPitch": 1.56, "LShoulderRoll": 0.14, "RShoulderPitch": 1.56, "RShoulderRoll": -0.14}
-        self.arm_commands_out_of_range = 0
         # A test injects a fault by setting one of these.
         self.base = (0.0, 0.0, 0.0)  # x, y and heading in the room: the robot has been rolled
         self.battery = 80
         self.voices: tuple[str, ...] = ("English", "French")
         self.most_fps = 30.0  # of the camera
-        self.arms_blocked = self.frozen = self.washed_out = False
+        self.flap_is_open = self.has_default_dialog = False
+        self.arms_blocked = self.base_blocked = self.frozen = self.washed_out = False
         self.dropped_frames = 0.02  # the share of requests that get None
         self.direct: Callable[[float], None] = lambda t: None  # moves the visitors before each frame
-        self._neck = Neck()
+        self._neck, self._arms = Neck(), Arms()
+        self._advanced = self._aware_since = 0.0
         self._picture: Array | None = None
         self._motors, self._shutter = threading.RLock(), threading.Lock()
 
     @property
+    def awareness_runs(self) -> bool:
+        return self.awareness_enabled and not self.awareness_paused
+
+    @property
+    def wheels_drive(self) -> bool:
+        return self.awake and not (self.flap_is_open or self.base_blocked)
+
+    @property
     def neck(self) -> Neck:
-        with self._motors:
-            self._neck.advance(self.clock(), wander=self.awareness_enabled and not self.awareness_paused)
+        self.advance()
         return self._neck
+
+    @property
+    def arms(self) -> Arms:
+        with self._motors:
+            self._arms.advance(self.clock(), self.arms_blocked or not self.awake)
+        return self._arms
+
+    def advance(self) -> None:
+        """Brings the neck and the base up to the present. Awareness soon finds something to turn the base towards."""
+        with self._motors:
+            before, self._advanced = self._advanced, self.clock()
+            self._neck.advance(self._advanced, wander=self.awareness_runs)
+            if self.awareness_runs and self.tracking == "BodyRotation" and self.wheels_drive:
+                start = self._aware_since + AWARENESS_TURNS_AFTER
+                seconds = min(self._advanced, start + AWARENESS_TURNS_FOR) - max(before, start)
+                self.turn(AWARENESS_TURN_SPEED * max(seconds, 0))
+            else:
+                self._aware_since = self._advanced
+
+    def turn(self, angle: float) -> None:
+        self.base = (*self.base[:2], self.base[2] + angle)
+
+    def set_awareness(self, enabled: bool | None = None, paused: bool | None = None, tracking: str = "") -> None:
+        with self._motors:
+            self.advance()  # under the old settings, up to now
+            self.awareness_enabled = self.awareness_enabled if enabled is None else enabled
+            self.awareness_paused = self.awareness_paused if paused is None else paused
+            self.tracking = tracking or self.tracking
+
+    def wake(self) -> None:
+        if not self.awake:
+            self.neck.command(np.array(STANDING), 0.1)
+        self.awake, self.neck.stiffness = True, 1
+
+    def rest(self) -> None:
+        self.neck.slump()
+        self.awake = False
 
     @property
     def room_from_robot(self) -> Transform:

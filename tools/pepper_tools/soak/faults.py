@@ -5,17 +5,24 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import timedelta
 from functools import partial
 
+from pepper_app.robot.life import OUR_ACTIVITY
+from pepper_app.shop.journal_file import VERSION, beside, read_journal
+from pepper_app.shop.salvage import PAGE
 from pepper_tools.sim.day import Day
-from pepper_tools.sim.services import naoqi
+from pepper_tools.sim.life import DEFAULT_DIALOG
+from pepper_tools.sim.services import restart_naoqi
 from pepper_tools.sim.store_services import SENSOR
+from pepper_tools.soak.disk import full_disk
 
 
 @contextmanager
 def _changed(owner: object, name: str, broken: object) -> Iterator[None]:
     healthy = getattr(owner, name)
     setattr(owner, name, broken)
-    yield
-    setattr(owner, name, healthy)
+    try:
+        yield
+    finally:
+        setattr(owner, name, healthy)
 
 
 def _world(name: str, broken: object, day: Day) -> AbstractContextManager[None]:
@@ -33,7 +40,7 @@ def _calls(breaking: tuple, mending: tuple, day: Day) -> Iterator[None]:
 def _naoqi_restarts(day: Day) -> Iterator[None]:
     day.link.services = {}
     yield
-    day.link.services, day.world.awareness_paused = naoqi(day.world), False
+    day.link.services = restart_naoqi(day.world)
 
 
 @contextmanager
@@ -77,6 +84,102 @@ def _arms_blocked(day: Day) -> Iterator[None]:
         yield
 
 
+def _link(how: str, calls: str, day: Day) -> AbstractContextManager[None]:
+    return _changed(day.link, how, (calls,))
+
+
+@contextmanager
+def _lights_hang(day: Day) -> Iterator[None]:
+    with _link("hanging", "ALLeds", day):
+        day.call("ALBasicAwareness", "resumeAwareness")  # after which the colour is sent again
+        yield
+
+
+@contextmanager
+def _life_wakes_a_flat_robot(day: Day) -> Iterator[None]:
+    with _world("battery", 5, day):
+        _run(day, 3)
+        day.call(*_LIFE, "solitary")
+        yield
+        _expect(not day.world.awake, "Pepper was awake on a flat battery")
+
+
+@contextmanager
+def _default_dialog(day: Day) -> Iterator[None]:
+    day.call("ALAutonomousLife", "switchFocus", DEFAULT_DIALOG)
+    yield
+    _expect(day.call("ALAutonomousLife", "focusedActivity") == OUR_ACTIVITY, "the default dialog kept the focus")
+
+
+@contextmanager
+def _stopped_for_a_while(day: Day) -> Iterator[None]:
+    with day.stopped():
+        day.wait(4)
+        _expect(day.world.base[2] > 0.1, "Pepper had not been handed back to awareness")
+    yield
+
+
+@contextmanager
+def _killed_while_paused(day: Day) -> Iterator[None]:
+    day.shop.panel.pause("staff", True)
+    with day.stopped(killed=True):
+        pass
+    yield
+    _expect(day.shop.panel.controls.paused, "a restart had ended the staff's pause")
+    day.shop.panel.pause("staff", False)
+
+
+@contextmanager
+def _typo_and_reboot(day: Day) -> Iterator[None]:
+    with _site_broken_by_hand(day):
+        with day.stopped():
+            day.link.services = restart_naoqi(day.world)
+            day.wait(4)
+        yield
+        _expect(day.shop.site.objects == day.site.objects, "the last good site was not in use")
+
+
+@contextmanager
+def _journal_changed(offset: int, content: bytes, day: Day) -> Iterator[None]:
+    path = day.folder / "journal.sqlite"
+    earlier = beside(path, "set-aside-*")
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(content)
+    day.shop.dispatcher.tap(None, day.site.objects[0].name)
+    yield
+    _expect(beside(path, "set-aside-*") != earlier, "the journal had not been set aside")
+
+
+@contextmanager
+def _disk_full_at_exit(day: Day) -> Iterator[None]:
+    def lost() -> int:
+        with read_journal(day.folder / "journal.sqlite") as journal:
+            return journal.lost
+
+    before = lost()
+    day.shop.journal.add_tap(day.now(), None, day.site.objects[0].name)
+    with full_disk(), day.stopped():
+        pass
+    yield
+    _expect(lost() > before, "a loss had not been counted")
+
+
+class Unmet(Exception):
+    """Pepper did not do what a fault calls for."""
+
+
+def _expect(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Unmet(otherwise)
+
+
+def _run(day: Day, seconds: float) -> None:
+    until = day.clock.t + seconds
+    while day.clock.t < until:
+        day.try_step()
+
+
 _HOT = ("ALMemory", "insertData", SENSOR.format("HeadPitch/Temperature", "Status"))
 _LIFE = ("ALAutonomousLife", "setState")
 # Each with the problem that staff must be told of, if there is one.
@@ -103,5 +206,23 @@ FAULTS: dict[str, tuple[Callable[[Day], AbstractContextManager[None]], str | Non
         lambda day: _changed(day.shop.journal, "path", day.folder / "gone" / "journal"),
         None,
     ),
+    "camera raises": (partial(_link, "raising", "ALVideoDevice"), "camera"),
+    "one picture a second": (partial(_world, "most_fps", 1), "slow"),
+    "lights hang": (_lights_hang, "lights"),
+    "NAOqi hangs": (partial(_link, "hanging", "AL"), "naoqi"),
+    "Life raises": (partial(_link, "raising", "ALAutonomousLife"), None),
+    "no voice": (partial(_world, "voices", ("Japanese",)), "speech"),
+    "Life wakes a flat robot": (_life_wakes_a_flat_robot, "battery"),
+    "default dialog": (_default_dialog, None),
+    "another application": (
+        partial(_calls, ("ALAutonomousLife", "switchFocus", "vendor/store"), ("ALAutonomousLife", "stopFocus")),
+        "focus",
+    ),
+    "killed while paused": (_killed_while_paused, None),
+    "stopped for a while": (_stopped_for_a_while, None),
+    "typo and reboot": (_typo_and_reboot, "site"),
+    "damaged journal": (partial(_journal_changed, 3 * PAGE, bytes(PAGE)), None),  # the first page of the taps
+    "newer journal": (partial(_journal_changed, 60, (VERSION + 1).to_bytes(4)), None),
+    "disk full at exit": (_disk_full_at_exit, None),
     "clock jumps": (lambda day: _changed(day, "started", day.started - timedelta(days=20_000)), None),
 }

@@ -17,7 +17,7 @@ from tqdm import trange
 
 from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
-from pepper_app.shop.events import StateEntered
+from pepper_app.shop.events import Announcement, StateEntered
 from pepper_app.shop.report import Report
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.parser import load_site
@@ -25,10 +25,11 @@ from pepper_app.states import State
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.day import Day
 from pepper_tools.soak.crowd import crowd
-from pepper_tools.soak.faults import FAULTS
+from pepper_tools.soak.faults import FAULTS, Unmet
 
 FAULT_LASTS, RECOVERY, LIGHT_CHANGES = 30.0, 10.0, 600.0  # seconds
 LONGEST_GLANCE, LONGEST_STARE_AT_NOBODY, LONGEST_DEAFNESS = 15.0, 10.0, 3600.0
+MOST_TURN = math.radians(2)
 LEAST_FAULT_GAP, MOST_FAULT_GAP = 45.0, 1200.0
 # From the day's second quarter to its last; the first is for warming up.
 MOST_GROWTH = {"memory_mb": 20, "threads": 2, "files": 1}
@@ -40,9 +41,7 @@ class Soak:
         self.faults, self.glances, self.usage = Counter[str](), 0, list[dict[str, float]]()
         self._changed = self._occupied = self._followed = 0.0
         self._rng, self._seconds = np.random.default_rng(options.seed), options.hours * 3600
-        self.day = Day(folder, FaceFinder(options.models), self._rng, options.fps)
-        self.day.shop.events.subscribe(StateEntered, self._on_state)
-        self.day.shop.tablet.keep_showing("the page")  # the simulator only takes note of it
+        self.day = Day(folder, FaceFinder(options.models), self._rng, options.fps, self._on_event, deployed=True)
         stories = (crowd(self.day, self._rng), self._break_things(), self._change_the_light(), self._take_stock())
         self._due = dict.fromkeys(stories, 0.0)
 
@@ -51,6 +50,7 @@ class Soak:
         for story, due in self._due.items():
             if t >= due:
                 self._due[story] = t + next(story)
+        day.shop.tablet.keep_showing("the page")  # the simulator only takes note of it
         if day.world.tablet_page:
             day.shop.tablet.check_in()
         if day.world.scene.visitors:
@@ -60,7 +60,9 @@ class Soak:
         else:
             self._changed = t
 
-    def _on_state(self, event: StateEntered) -> None:
+    def _on_event(self, event: Announcement) -> None:
+        if not isinstance(event, StateEntered):
+            return
         self._changed = event.t
         if event.state is State.TARGET_REACHED and not event.asked:
             self.glances, self._followed = self.glances + 1, event.t
@@ -87,14 +89,19 @@ class Soak:
         gap, day = min(max(self._seconds / (len(FAULTS) + 1), LEAST_FAULT_GAP), MOST_FAULT_GAP), self.day
         for name, (fault, problem) in cycle(FAULTS.items()):
             yield gap - FAULT_LASTS - RECOVERY
-            with fault(day):
-                yield FAULT_LASTS
-                if problem and problem not in day.shop.watchdog.problems:
-                    self._fail(f"staff had not been told of '{name}'.")
+            try:
+                with fault(day):
+                    yield FAULT_LASTS
+                    if problem and problem not in day.shop.watchdog.problems:
+                        self._fail(f"staff had not been told of '{name}'.")
+            except Unmet as unmet:
+                self._fail(f"in '{name}', {unmet}.")
             yield RECOVERY
             self.faults[name] += 1
-            if day.shop.watchdog.problems or day.shop.panel.controls.paused or not day.world.awareness_paused:
+            if day.shop.watchdog.problems or day.shop.panel.controls.paused or day.world.awareness_runs:
                 self._fail(f"Pepper had not recovered from '{name}': {day.shop.watchdog.problems}")
+            if abs(day.world.base[2]) > MOST_TURN:
+                self._fail(f"Pepper faced the wrong way after '{name}'.")
 
     def _change_the_light(self) -> Iterator[float]:
         while True:
@@ -130,13 +137,14 @@ def soak(options: Namespace) -> int:
         (journal := Report()).add(Path(scratch) / "journal.sqlite")
 
     world = run.day.world
-    levels, out_of_range = run.levels(), world.neck.commands_out_of_range + world.arm_commands_out_of_range
+    levels, out_of_range = run.levels(), world.neck.commands_out_of_range + world.arms.commands_out_of_range
     failures = run.failures + [f"{name} grew." for name, at in levels.items() if at[3] - at[1] > MOST_GROWTH[name]]
     failures += [f"{out_of_range} joint commands were outside the limits."] * bool(out_of_range)
     report = {
         "people": "simulated",
         "hours": options.hours,
         "visits": journal.as_json()["visits"],
+        "lost_records": journal.lost,
         "glances": run.glances,
         "faults": run.faults.total(),
         "kinds_of_fault": f"{len(run.faults)} of {len(FAULTS)}",
