@@ -13,10 +13,17 @@ from pepper_tools.render.mesh import Mesh, join, lathe, log_uniform, sheet
 from pepper_tools.scene.annotations import HEAD_SIZE
 from pepper_tools.sim import furniture
 from pepper_tools.sim.scene import CAMERA, HEIGHT, WIDTH, Scene
+from pepper_tools.sim.solids import panel
 from pepper_tools.sim.visitor import Visitor
 
 TARGETS = 32
 WIDEST_TURN = math.radians(80)
+# Heights above the centre, and radii: a cup, a ball and a bottle.
+PROFILES = (
+    ([-5, -5, 5, 5, -3], [0, 3.4, 4.2, 3.7, 3]),
+    (-5 * np.cos(np.linspace(0, np.pi, 9)), 5 * np.sin(np.linspace(0, np.pi, 9))),
+    ([-5, -5, 2, 5, 8, 8], [0, 3.2, 3.2, 1.2, 1.2, 0]),
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,7 @@ class Onlooker:
 
 def random_room(rng: np.random.Generator) -> tuple[Array, list[Onlooker]]:
     visitors: list[Visitor] = []
-    parts, things = [furniture.room(Site(), rng)], list[Array]()
+    parts, things = [furniture.room(rng)], list[Array]()
     tables: list[Array] = []
     for _ in range(rng.integers(1, 4)):
         distance, seated = log_uniform(rng, 0.8, 3.2), rng.random() < 0.5
@@ -83,7 +90,7 @@ def _table(place: Array, heading: float, rng: np.random.Generator, parts: list[M
     ahead, aside, _ = rotation("z", heading).T
     depth, width, height = rng.uniform([0.5, 0.7, 0.68], [1.1, 1.8, 0.95])
     corner = np.array([*place, height]) + ahead * rng.uniform(0.12, 0.35) - aside * width * rng.uniform(0.3, 0.7)
-    parts.append(furniture.panel(corner, ahead * depth, aside * width, _colour(rng, 0.05, 0.8), 0.08))
+    parts.append(panel(corner, ahead * depth, aside * width, _colour(rng, 0.05, 0.8), 0.08))
     places = corner + rng.uniform(0.05, 0.95, (20, 2)) @ [ahead * depth, aside * width]
     for base in places[: rng.integers(12)]:
         _thing(base, rng, parts, things)
@@ -100,16 +107,16 @@ def _shelves(rng: np.random.Generator, parts: list[Mesh], things: list[Array]) -
         along * rng.uniform(0.5, 1.2),
         _colour(rng, 0.05, 0.7),
     )
-    parts.append(furniture.panel(corner + 0.3 * outward, span, up * 1.9, colour * 0.6, 0.3))
+    parts.append(panel(corner + 0.3 * outward, span, up * 1.9, colour * 0.6, 0.3))
     for height in np.arange(rng.uniform(0.4, 0.9), 1.8, rng.uniform(0.3, 0.6)):
-        parts.append(furniture.panel(corner + up * height, span, 0.3 * outward, colour, 0.3))
+        parts.append(panel(corner + up * height, span, 0.3 * outward, colour, 0.3))
         for share in rng.random(rng.integers(5)):
             _thing(corner + up * height + share * span + 0.1 * outward, rng, parts, things)
 
 
 def _thing(base: Array, rng: np.random.Generator, parts: list[Mesh], things: list[Array]) -> None:
     """An object that is round or square, and now and then as flat as a sheet of paper."""
-    heights, radii = furniture.PROFILES[rng.integers(len(furniture.PROFILES))]
+    heights, radii = PROFILES[rng.integers(len(PROFILES))]
     size = log_uniform(rng, 0.006, 0.02) * np.array([1, rng.uniform(0.6, 1.5), 0.05 if rng.random() < 0.3 else 1])
     shape = lathe(np.add(heights, 5), radii, int(rng.choice([4, 12]))) * size @ rotation("z", rng.uniform(0, 3))
     parts.append(sheet(base + shape + [0, 0, 0.003], _colour(rng, 0.02, 0.9)))

@@ -2,6 +2,7 @@
 
 import math
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -10,16 +11,17 @@ from pepper_app.geometry import Array, Intrinsics, Transform
 from pepper_app.kinematics import HEAD_FROM_CAMERA
 from pepper_app.site.model import Site
 from pepper_tools.render.light import SKY, Lighting
-from pepper_tools.render.mesh import Mesh
+from pepper_tools.render.mesh import Mesh, join
 from pepper_tools.render.portrait import Portrait
-from pepper_tools.render.raster import interpolate, rasterise, vertex_normals
 from pepper_tools.sim import furniture
+from pepper_tools.sim.body import Body
+from pepper_tools.sim.display import supports, things_on_display
+from pepper_tools.sim.paint import Painted
+from pepper_tools.sim.solids import GAMMA
 from pepper_tools.sim.visitor import Visitor
 
 WIDTH, HEIGHT = 640, 480
 CAMERA = Intrinsics.pepper()
-GAMMA = 2.2
-NEAREST = 0.08
 HEAD_RADIUS = 0.17
 HEAD_PX_PER_METRE = 850  # heads are drawn at least this fine, and averaged down
 EXPOSURE_TIME = 1 / 60
@@ -34,11 +36,21 @@ class Scene:
     def __init__(self, site: Site, rng: np.random.Generator, room: Mesh | None = None) -> None:
         self.visitors: list[Visitor] = []
         self.backdrop: Backdrop | None = None
-        self._rng, self._room = rng, room or furniture.room(site, rng)
+        self._rng, self._room = rng, room or furniture.room(rng)
+        self._bodies: WeakKeyDictionary[Visitor, Body] = WeakKeyDictionary()
         self.relight()
         self._softness = rng.uniform(0.4, 0.7)
         self._noise = rng.normal(0, rng.uniform(1, 3), (HEIGHT + 64, WIDTH + 64, 3)).round().astype(np.int8)
+        self.furnish(site)
+
+    def furnish(self, site: Site) -> None:
+        self._furnished = Painted(join([*things_on_display(site), *supports(site), self._room]))
         self._still: tuple[Array, Array, Array] | None = None
+
+    def body_of(self, visitor: Visitor) -> Body:
+        if visitor not in self._bodies:
+            self._bodies[visitor] = Body(visitor.person, visitor.eyes[2], visitor.clothes)
+        return self._bodies[visitor]
 
     def relight(self) -> None:
         rng = self._rng
@@ -67,16 +79,16 @@ class Scene:
         pose = np.c_[camera_from_robot.rotation, camera_from_robot.translation]
         if self._still is None or abs(self._still[0] - pose).max() > 1e-5:
             image, depths = np.full((HEIGHT, WIDTH, 3), 110, np.uint8), np.full((HEIGHT, WIDTH), 99, np.float32)
-            _draw_plain(self._room, image, depths, camera_from_robot)
+            self._furnished.draw(image, depths, CAMERA, camera_from_robot)
             self._still = pose, image, depths
         return self._still[1].copy(), self._still[2].copy()
 
     def _draw_visitor(
         self, visitor: Visitor, t: float, image: Array, depths: Array, camera_from_robot: Transform
     ) -> None:
-        pose = visitor.pose(t)
+        pose, body = visitor.pose(t), self.body_of(visitor)
         camera_from_head = camera_from_robot @ pose.robot_from_head
-        centre = camera_from_head(np.array([0, 0.025, 0.06]))
+        centre = camera_from_head(np.array([0, 0.008, 0.06]))
         window = (
             _window(CAMERA.project(centre), HEAD_RADIUS * CAMERA.fx * np.linalg.norm(centre) / centre[2] ** 2)
             if centre[2] > 0.3
@@ -89,8 +101,9 @@ class Scene:
             behind = cv2.resize(
                 cv2.LUT(image[window][..., ::-1], _LINEAR / self._exposure), size, interpolation=cv2.INTER_NEAREST
             )
+            person = body.wearer(pose.robot_from_head.inverse() @ pose.robot_from_body)
             portrait = Portrait(
-                visitor.person, camera_from_head, self._lighting.turned(camera_from_robot.rotation), camera, size
+                person, camera_from_head, self._lighting.turned(camera_from_robot.rotation), camera, size
             )
             head, head_depths = portrait.draw(pose.look, behind)
             head = cv2.resize(head, (width, height), interpolation=cv2.INTER_AREA)[..., ::-1] * self._exposure
@@ -99,32 +112,9 @@ class Scene:
                 cv2.convertScaleAbs(cv2.pow(np.maximum(head, 1e-6), 1 / GAMMA), alpha=255), nearer, image[window].copy()
             )
             depths[window] = np.minimum(depths[window], head_depths[zoom // 2 :: zoom, zoom // 2 :: zoom])
-        _draw_plain(furniture.body(pose.robot_from_body, visitor.clothes), image, depths, camera_from_robot)
+        body.painted.draw(image, depths, CAMERA, camera_from_robot @ pose.robot_from_body)
 
 
 def _window(centre: Array, reach: Array | float) -> tuple[slice, slice] | None:
     (left, top), (right, bottom) = np.clip([centre - reach, centre + reach + 1], 0, [WIDTH, HEIGHT]).astype(int)
     return np.s_[top:bottom, left:right] if left < right and top < bottom else None
-
-
-def _draw_plain(mesh: Mesh, image: Array, depths: Array, camera_from_robot: Transform) -> None:
-    """Draws with simple shading and no shadows."""
-    seen = camera_from_robot(mesh.vertices)
-    triangles = mesh.triangles[(seen[mesh.triangles, 2] > NEAREST).all(1)]
-    if not len(triangles):
-        return
-    seen[:, 2] = np.maximum(seen[:, 2], NEAREST)
-    pixels = CAMERA.project(seen)
-    low, high = pixels[triangles].min((0, 1)), pixels[triangles].max((0, 1))
-    window = _window((low + high) / 2, (high - low) / 2)
-    if window is None:
-        return
-    # Inverse depth is linear across the picture, which matters for shapes this large.
-    points = np.c_[pixels - (window[1].start, window[0].start), -1 / seen[:, 2]].astype(np.float32)
-    nearest, inverse_depths = rasterise(points, triangles, *depths[window].shape[::-1], 0)
-    light = 0.5 + 0.5 * abs(vertex_normals(mesh.vertices, mesh.triangles) @ [0.45, 0.45, 0.77])
-    colours = (255 * (mesh.colours[:, ::-1] * light[:, None]) ** (1 / GAMMA)).astype(np.float32)
-    shows = inverse_depths < -1 / depths[window]
-    drawn = cv2.convertScaleAbs(interpolate(points, triangles, nearest, colours))
-    image[window] = cv2.copyTo(drawn, shows.view(np.uint8), image[window].copy())
-    np.divide(-1, inverse_depths, out=depths[window], where=shows)
