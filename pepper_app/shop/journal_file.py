@@ -103,7 +103,7 @@ def _open_or_salvage(path: Path) -> tuple[sqlite3.Connection, int]:
 
 def open_journal(path: Path, create: bool = False) -> sqlite3.Connection:
     # The default rollback journal, fully synced: one file to copy, and whole after a power cut.
-    database = sqlite3.connect(path, timeout=2 if create else 20)
+    database = sqlite3.connect(path, timeout=20)
     try:
         if create and not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
             database.executescript(SCHEMA)

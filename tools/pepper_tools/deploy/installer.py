@@ -235,6 +235,8 @@ def go_back(release, replaced):
         stop()
         if release:
             start(release)
+            if not frames_a_second(FRAMES_WITHIN):
+                raise RuntimeError("no frames flowed")
             return "so %s runs again" % os.path.basename(release)
         remove_package()
         hand_back()
