@@ -37,6 +37,7 @@ from pepper_app.shop.visit_counter import VisitCounter
 from pepper_app.shop.watchdog import Check, Watchdog
 from pepper_app.site.editor import Editor
 from pepper_app.site.model import Site
+from pepper_app.site.time_zone import in_zone
 from pepper_app.vision.finder import FaceFinder
 
 
@@ -83,7 +84,11 @@ def assemble(
         performer, telemetry = stack.enter_context(closing(Performer(link))), Telemetry(link)
         arms = stack.enter_context(closing(Arms(link, clock, lambda: head.may_act)))
         panel = ControlPanel(Controls(setup.site, resting=not head.may_act), setup.kept("paused"))
-        shop = _connect_shop(setup, panel, events, head, arms, performer, telemetry, clock, now)
+
+        def store_time() -> datetime:
+            return in_zone(now(), panel.controls.site.timezone)
+
+        shop = _connect_shop(setup, panel, events, head, arms, performer, telemetry, clock, store_time)
         memory = MemoryEvents(performer, telemetry, panel, clock, shop.dispatcher.trigger)
         events.subscribe(StateEntered, memory.announce)
         events.publish(SiteLoaded(setup.site))

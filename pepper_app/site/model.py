@@ -52,6 +52,7 @@ class Site:
     hours: tuple[int, int] | None = None  # minutes after midnight
     tablet: dict[str, str] = field(default_factory=TABLET_TEXTS.copy)
     follow_unlisted: bool = False
+    timezone: str | None = None  # None is the robot's own
 
     @property
     def positions(self) -> Array:
@@ -77,6 +78,7 @@ class Site:
             "hours": self.hours and "-".join(f"{minutes // 60:02}:{minutes % 60:02}" for minutes in self.hours),
             "tablet": self.tablet,
             "follow_unlisted": self.follow_unlisted or None,
+            "timezone": self.timezone,
             "timing": asdict(self.timing),
             "camera": asdict(self.camera),
         }

@@ -15,6 +15,7 @@ from pepper_app.site.behaviour_parser import BehaviourParser
 from pepper_app.site.catalogue import Listing, Product, read_catalogue
 from pepper_app.site.model import FORMAT, TABLET_TEXTS, Object, Site, Timing
 from pepper_app.site.setting import REACH, Setting, inside
+from pepper_app.site.time_zone import read_time_zone
 
 SHIPPED = Path(str(files("pepper_app.behaviors")))
 
@@ -36,6 +37,7 @@ OPTIONAL = (
     "hours",
     "tablet",
     "follow_unlisted",
+    "timezone",
 )
 
 
@@ -83,6 +85,7 @@ def parse_site(file: Setting) -> Site:
         _hours(keys["hours"]) if "hours" in keys else None,
         TABLET_TEXTS | {name: text.text() for name, text in texts.items()},
         "follow_unlisted" in keys and keys["follow_unlisted"].flag(),
+        timezone=read_time_zone(keys["timezone"]) if "timezone" in keys else None,
     )
 
 

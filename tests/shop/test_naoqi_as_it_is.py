@@ -1,11 +1,12 @@
 """Autonomous Life and basic awareness act by themselves, and the application may be restarted or killed."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from shop_day import TABLE
 
 from pepper_app.robot.life import ABILITIES, OUR_ACTIVITY
+from pepper_app.shop.journal_file import read_journal
 from pepper_tools.sim.life import DEFAULT_DIALOG
 from pepper_tools.sim.services import restart_naoqi
 
@@ -180,3 +181,17 @@ def test_a_typo_and_a_reboot_start_the_last_good_site(open_day, tmp_path, broken
     (tmp_path / "site.yaml").write_text(TABLE.replace("bottle", "flask"))
     day.run(1)
     assert day.shop.site.find("flask") and not day.shop.watchdog.problems
+
+
+def test_hours_and_the_journal_keep_the_sites_time_on_a_robot_in_another_zone(open_day):
+    day = open_day("hours: 09:00-18:00\ntimezone: asia/tokyo")
+
+    def awake_at(utc_hour):
+        day.started = datetime(2027, 3, 1, utc_hour, tzinfo=UTC).astimezone().replace(tzinfo=None)
+        day.run(3)
+        return day.world.awake
+
+    day.shop.dispatcher.tap(None, "mug")
+    assert [awake_at(1), awake_at(12)] == [True, False]
+    with read_journal(day.shop.journal.path) as journal:
+        assert journal.database.execute("SELECT substr(at, 1, 13) FROM taps").fetchall() == [("2027-03-01 10",)]

@@ -267,7 +267,9 @@ class TestOnTheStandIn:
         shutil.copy(PORTRAIT, tmp_path / "photos" / "thé vert.jpg")
         (tmp_path / "private.jpg").touch()
         (tmp_path / "our list.csv").write_text("name;image\nmug;photos\\thé vert.jpg\n")
-        (tmp_path / "shop.yaml").write_text((EXAMPLES / "table.yaml").read_text() + "catalogue: our list.csv")
+        (tmp_path / "shop.yaml").write_text(
+            (EXAMPLES / "table.yaml").read_text() + "catalogue: our list.csv\ntimezone: Europe/Paris"
+        )
         lab.deploy("--bundle", lab.bundle, "--site", tmp_path / "shop.yaml", "pepper")
         assert "thé vert.jpg" in lab.shell(
             "pepper-app/current/bin/pepper-app check --json pepper-app/data/site.yaml"
