@@ -9,11 +9,15 @@ from pepper_app.site.setting import Setting
 
 @cache
 def _zones() -> dict[str, str]:
-    return {name.casefold(): name for name in sorted(available_timezones())}
+    """An abbreviation such as EST is left out, as it would ignore summer time."""
+    return {name.casefold(): name for name in available_timezones() if "/" in name or name == "UTC"}
 
 
 def read_time_zone(setting: Setting) -> str:
-    return _zones()[setting.choice(_zones())]
+    if zone := _zones().get(setting.text().casefold().replace(" ", "_")):
+        return zone
+    mend = "Write a region and its largest city, such as Europe/Paris or America/New_York."
+    raise setting.mistake(f"'{setting.text()}' is no time zone. {mend}")
 
 
 def in_zone(now: datetime, zone: str | None) -> datetime:

@@ -5,8 +5,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from shop_day import TABLE
 
+from pepper_app.errors import UserError
 from pepper_app.robot.life import ABILITIES, OUR_ACTIVITY
 from pepper_app.shop.journal_file import read_journal
+from pepper_app.site.parser import load_site
 from pepper_tools.sim.life import DEFAULT_DIALOG
 from pepper_tools.sim.services import restart_naoqi
 
@@ -195,3 +197,10 @@ def test_hours_and_the_journal_keep_the_sites_time_on_a_robot_in_another_zone(op
     assert [awake_at(1), awake_at(12)] == [True, False]
     with read_journal(day.shop.journal.path) as journal:
         assert journal.database.execute("SELECT substr(at, 1, 13) FROM taps").fetchall() == [("2027-03-01 10",)]
+
+
+@pytest.mark.parametrize("zone", ["EST", "Europe/Pari", "../../etc/passwd"])
+def test_what_is_no_time_zone_is_refused(tmp_path, zone):
+    (tmp_path / "site.yaml").write_text(f"{TABLE}timezone: {zone}")
+    with pytest.raises(UserError, match="such as Europe/Paris"):
+        load_site(tmp_path / "site.yaml")
