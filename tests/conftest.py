@@ -15,6 +15,7 @@ import hypothesis
 import pytest
 from playwright.sync_api import sync_playwright
 from shop_day import Day
+from shop_pages import OpenShop
 
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
@@ -79,6 +80,15 @@ def browser():
     with sync_playwright() as playwright:
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
         yield playwright.chromium.launch(executable_path=chromium, args=offline)
+
+
+@pytest.fixture
+def open_shop(tmp_path, finder, browser):
+    shops = []
+    yield lambda products=3: shops.append(OpenShop(tmp_path, finder, browser, products)) or shops[-1]
+    for shop in shops:
+        shop.close()
+        assert shop.errors == []
 
 
 def free_port():

@@ -12,6 +12,7 @@ from pepper_app.runtime.recording import replay
 from pepper_app.shop.journal import Journal
 from pepper_app.shop.report import Report
 from pepper_app.site.behaviour import IfFollowed, Look, Say
+from pepper_app.site.history import History
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.manifest import SIGMAS, GazeModel
@@ -29,10 +30,23 @@ def test_a_site():
         ("mug", (0.6, 0.3, 0.8)),
         ("Thé vert", (0.6, -0.3, 0.8)),
     ]
-    assert (site.products["mug"].description, len(site.catalogue)) == ("Blue, large", 3)
-    assert (site.table_height, site.hours, site.timing.glance, site.camera.fx) == (0.75, (540, 1110), 1.5, 596)
+    assert (site.products["mug"].description, len(site.catalogue.listings)) == ("Blue, large", 3)
+    assert (site.table_height, site.timing.glance, site.camera.fx) == (0.75, 1.5, 596)
+    assert site.hours.week == (((540, 1110),),) * 7
     assert (site.language, site.tablet["title"], site.follow_unlisted) == ("French", "Bonjour", True)
     assert [type(step) for step in site.behaviours[1].steps] == [Look, Say, IfFollowed]
+
+
+def test_a_site_of_format_2_and_its_history():
+    site = load_site(SAMPLES / "site-2" / "site.yaml")
+    assert [(thing.name, thing.position) for thing in site.objects] == [("Thé vert", (0.6, -0.2, 0.8))]
+    tea, store = site.products["Thé vert"], site.store
+    assert (tea.price, tea.text_of("allergens"), tea.image.name) == ("3,20 €", "Aucun", "dot.png")
+    assert (store.name, store.logo.name, store.colour, store.contact) == ("Lyon", "dot.png", "#8a2b3d", "Accueil")
+    assert (site.card, site.retention_days, site.off_display) == (("allergens",), 90, ("mug",))
+    assert (site.hours.week[0], site.hours.week[6]) == (((540, 750), (840, 1140)), ())
+    (version,) = History(SAMPLES / "site-2" / "site.yaml").versions
+    assert (version.number, version.what, version.text) == (1, "As it first was", "catalogue: products.csv\n")
 
 
 def test_a_journal_is_read_and_added_to(tmp_path):

@@ -23,6 +23,7 @@ PARSERS = {
     "site/site.yaml": load_site,
     "site/products.csv": lambda path: load_site(path.with_name("site.yaml")),
     "site/wave.yaml": lambda path: load_site(path.with_name("site.yaml")),
+    "site-2/site.yaml": load_site,
     "dataset/labels.csv": lambda path: load_dataset(path.parent),
     "dataset/cameras.yaml": lambda path: load_dataset(path.parent),
     "dataset/heads.csv": lambda path: read_boxes(path, []),

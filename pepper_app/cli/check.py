@@ -2,26 +2,51 @@
 
 import logging
 from argparse import Namespace
+from typing import Any
 
 from pepper_app.cli.options import print_json
+from pepper_app.site.model import Site
 from pepper_app.site.parser import load_site
+from pepper_app.site.summary import catalogue_summary
 
 log = logging.getLogger(__name__)
+
+LACKS = {"no_price": "no price", "no_picture": "no picture", "web_picture": "a picture only on the web"}
 
 
 def check(options: Namespace) -> None:
     site = load_site(options.site)
-    warnings = site.warnings()
-    products = [vars(product) | {"image": product.image and str(product.image)} for product in site.products.values()]
+    warnings, summary = site.warnings(), catalogue_summary(site) if "catalogue" in site.files else None
     if options.json:
-        print_json(site.as_json() | {"warnings": warnings, "products": products})
+        products = [product.as_json() for product in site.products.values()]
+        understood = {"catalogue_summary": summary} if summary else {}
+        print_json(site.as_json() | {"warnings": warnings, "products": products} | understood)
     else:
-        table = "no table" if site.table_height is None else f"a table {site.table_height:g} m high"
-        print(f"{len(site.objects)} objects, {table}, visitors at {list(site.visitor)}")
-        for thing in site.objects:
-            print(f"  {thing.name:<24} {list(thing.position)}  {site.products[thing.name].price}")
-        print(
-            f"{len(site.catalogue)} products in the catalogue; behaviours: {', '.join(b.name for b in site.behaviours)}"
-        )
+        _print_site(site)
+        if summary:
+            _print_catalogue(summary)
     for warning in warnings:
         log.warning("warning: %s", warning)
+
+
+def _print_site(site: Site) -> None:
+    table = "no table" if site.table_height is None else f"a table {site.table_height:g} m high"
+    print(f"{len(site.objects)} objects, {table}, visitors at {list(site.visitor)}")
+    for thing in site.objects:
+        print(f"  {thing.name:<24} {list(thing.position)}  {site.products[thing.name].price}")
+    hours = site.hours.as_json() if site.hours else "always open"
+    print(f"Hours: {hours if isinstance(hours, str) else '; '.join(f'{day} {text}' for day, text in hours.items())}")
+    print(f"Language: {site.language}; behaviours: {', '.join(behaviour.name for behaviour in site.behaviours)}")
+    print(f"Visits are kept for {site.retention_days} days")
+
+
+def _print_catalogue(summary: dict[str, Any]) -> None:
+    print(f"{summary['count']} products in the catalogue, {summary['file']}")
+    for meaning, headings in summary["understood"].items():
+        print(f"  {meaning.replace('_', ' '):<12} from the column {' or '.join(map(repr, headings))}")
+    for lack, words in LACKS.items():
+        count, names = summary[lack].values()
+        if count:
+            print(f"  {count} with {words}: {', '.join(names)}{', ...' * (count > len(names))}")
+    if summary["needs_currency"]:
+        print("  Its prices have no currency. Give the site one, as `currency: €`.")

@@ -37,6 +37,7 @@ from pepper_app.shop.visit_counter import VisitCounter
 from pepper_app.shop.watchdog import Check, Watchdog
 from pepper_app.site.editor import Editor
 from pepper_app.site.model import Site
+from pepper_app.site.site_file import SiteFile
 from pepper_app.site.time_zone import in_zone
 from pepper_app.vision.finder import FaceFinder
 
@@ -113,7 +114,8 @@ def _connect_shop(
     now: Callable[[], datetime],
 ) -> Shop:
     latest, journal = LatestPicture(), Journal(setup.kept("journal.sqlite"), now)
-    editor = Editor(setup.site, setup.site_file, lambda site: events.publish(SiteLoaded(site)))
+    path = setup.site_file
+    editor = Editor(SiteFile(setup.site, path, lambda site: events.publish(SiteLoaded(site))) if path else None)
     player, visits = Player(panel, performer, arms, events), VisitCounter(events, now)
     dispatcher = Dispatcher(panel, player, visits, clock)
 
@@ -144,7 +146,7 @@ def _connect_shop(
         "focus": hardware.check_focus,
         "tablet": tablet.check,
         "site": check_site,
-        "journal": journal.flush,
+        "journal": lambda: journal.flush(panel.controls.site.retention_days),
     }
     watchdog = Watchdog(checks, panel, events, clock)
     return Shop(

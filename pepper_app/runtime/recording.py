@@ -19,7 +19,7 @@ from pepper_app.kinematics import Joints
 from pepper_app.shop.events import StateEntered
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.model import Site
-from pepper_app.site.parser import parse_site
+from pepper_app.site.parser import LAYOUT_KEYS, parse_site
 from pepper_app.site.setting import Setting
 
 FORMAT = 1
@@ -74,9 +74,8 @@ def replay(path: Path) -> Iterator[StateEntered]:
 
 
 def _site(keys: dict[str, Any], path: Path) -> Site:
-    """Leaves out the catalogue and the behaviours: their files are not recorded, and deciding does not use them."""
-    layout: dict[str, Any] = keys | {"behaviours": []}
-    layout.pop("catalogue", None)
+    """Keeps only what deciding uses. The catalogue, behaviours and pictures are files, which are not recorded."""
+    layout: dict[str, Any] = {key: value for key, value in keys.items() if key in LAYOUT_KEYS} | {"behaviours": []}
     return parse_site(Setting.parse(yaml.safe_dump(layout, allow_unicode=True, default_flow_style=None).encode(), path))
 
 

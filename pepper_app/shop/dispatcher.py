@@ -49,6 +49,7 @@ class Dispatcher:
         def act() -> None:
             if by_a_visitor and (tile or product):
                 self._visits.on_tap(tile, product)
+            self._player.on_tap(product)
             if tile is None:
                 self._player.cancel()
                 self._player.show(product)

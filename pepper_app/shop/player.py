@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 POINTING_TAKES = 1.0
 FOLLOW_WITHIN = 4.0
 CARD_FOR = 20.0
+TAPPED_FOR = 45.0  # someone who reads the tablet has their face down, where Pepper may lose it
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Player:
         self._playing: Playing | None = None
         self._decision: Decision | None = None
         self._t = self._quiet_since = 0.0
+        self._tapped: Screen | None = None
         self._started: dict[tuple[str, str | None], float] = {}
         self._played_this_visit: set[tuple[str, str | None]] = set()
         self._suggestions = 0
@@ -70,7 +72,7 @@ class Player:
             self._played_this_visit.clear()
             if self._playing is None or self._playing.for_the_partner:
                 self.cancel()
-                self.screen = Screen()
+                self.screen = self.screen if self._is_being_read() else Screen()
         if decision.state is not State.IDLE:
             self._quiet_since = t
         # A glance that one behaviour asked for sets off no other.
@@ -110,6 +112,13 @@ class Player:
     def show(self, product: str | None, message: str | None = None) -> None:
         self.screen = Screen(product, message, self._t + CARD_FOR)
 
+    def on_tap(self, product: str | None) -> None:
+        """Whatever becomes of the partner, a card that was tapped stays long enough to be read."""
+        self._tapped = Screen(product, until=self._t + TAPPED_FOR) if product else None
+
+    def _is_being_read(self) -> bool:
+        return self._tapped is not None and self._tapped.product == self.screen.product and self._t < self._tapped.until
+
     def cancel(self) -> None:
         self._end("cancelled")
 
@@ -127,7 +136,7 @@ class Player:
         else:
             idle = [one.trigger for one in controls.site.behaviours if isinstance(one.trigger, model.OnIdle)]
             self.trigger(*(trigger for trigger in idle if t - self._quiet_since >= trigger.seconds))
-        if t > self.screen.until:
+        if t > self.screen.until and not self._is_being_read():
             self.screen = Screen()
 
     def _end(self, status: BehaviourStatus) -> None:

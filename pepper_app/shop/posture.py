@@ -8,9 +8,6 @@ from pepper_app.robot.performer import Performer
 from pepper_app.robot.telemetry import Telemetry
 from pepper_app.shop.controls import ControlPanel
 
-EARLIEST_YEAR = 2025  # a clock that says less has lost the time
-MINUTES_A_DAY = 24 * 60
-
 
 class Posture:
     """Staff have the last word: if they wake Pepper it stays awake, and it wakes only from a rest that it began.
@@ -26,7 +23,7 @@ class Posture:
 
     def adjust(self, battery_is_low: bool) -> None:
         controls = self._panel.controls
-        should_rest, awake = battery_is_low or is_closed(controls.site.hours, self._now()), not controls.resting
+        should_rest, awake = battery_is_low or controls.site.is_closed(self._now()), not controls.resting
         was_awake = self._telemetry.recall("Resting")  # before the present rest; None if there is none
         if should_rest and was_awake is None:
             self._telemetry.remember("Resting", awake)
@@ -38,10 +35,3 @@ class Posture:
             self._telemetry.remember("Resting", None)
         elif should_rest and awake and self._life.woke_the_robot:
             self._performer.set_awake(False)
-
-
-def is_closed(hours: tuple[int, int] | None, now: datetime) -> bool:
-    if hours is None or now.year < EARLIEST_YEAR:
-        return False
-    opens, closes = hours
-    return (60 * now.hour + now.minute - opens) % MINUTES_A_DAY >= ((closes - opens) % MINUTES_A_DAY or MINUTES_A_DAY)

@@ -1,98 +1,87 @@
-"""Visitor figures from one journal or many, as a page and as CSV."""
+"""Visitor figures from one store or many, as JSON, as a page and as CSV."""
 
-import sqlite3
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
-from pepper_app.shop.journal_file import read_journal
+from pepper_app.shop.papers import fill_in
+from pepper_app.shop.store_figures import STAGES, StoreFigures
+from pepper_app.site.plan import draw_plan
 from pepper_app.site.spreadsheet import as_text, to_csv
-
-STAGES = ("passed", "eye_contact", "looked", "tapped")
-PERIOD = "WHERE at >= :since AND at < :until"
-UNLISTED_CELL, MOST_UNLISTED = 0.3, 10  # metres; and places for each journal
+from pepper_app.site.store import Store
 
 
 @dataclass
 class Report:
-    hours: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # by "YYYY-MM-DD HH"
-    products: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    plans: list[dict[str, Any]] = field(default_factory=list)
-    unlisted: list[dict[str, Any]] = field(default_factory=list)
-    faults: Counter[str] = field(default_factory=Counter)
-    lost: int = 0  # records that are missing from the journals
+    stores: list[StoreFigures] = field(default_factory=list)
 
-    def add(self, path: Path, since: str = "0", until: str = "9") -> None:
-        """Days are YYYY-MM-DD, and both ends count."""
-        with read_journal(path) as journal:
-            self._read(journal.database, path, {"since": since, "until": f"{until}~"})
-            self.lost += journal.lost
-
-    def _read(self, database: sqlite3.Connection, path: Path, period: dict[str, str]) -> None:
-        stages = "count(*), sum(eye_contact), sum(looks > 0), sum(taps > 0)"
-        for hour, *counts in database.execute(
-            f"SELECT substr(at, 1, 13), {stages} FROM visits {PERIOD} GROUP BY 1", period
-        ):
-            self.hours[hour].update(dict(zip(STAGES, counts, strict=True)))
-        looks = {}
-        for name, count, dwell in database.execute(
-            f"SELECT object, count(*), sum(dwell) FROM looks {PERIOD} GROUP BY 1", period
-        ):
-            self.products[name].update(looks=count, dwell_s=dwell)
-            looks[name] = count
-        for name, count in database.execute(
-            f"SELECT object, count(*) FROM taps {PERIOD} AND object NOT NULL GROUP BY 1", period
-        ):
-            self.products[name].update(taps=count)
-        self.faults.update(dict(database.execute(f"SELECT cause, count(*) FROM faults {PERIOD} GROUP BY 1", period)))
-        places: list[dict[str, Any]] = []
-        for name, x, y in database.execute("SELECT object, x, y FROM places ORDER BY z DESC"):
-            self.products[name].update(looks=0)
-            # Products on shelves above one another are drawn side by side.
-            stacked = sum(abs(place["x"] - x) + abs(place["y"] - y) < 0.05 for place in places)
-            places.append({"name": name, "x": x, "y": y, "stacked": stacked, "looks": looks.get(name, 0)})
-        cells = ", ".join(f"round({axis} / {UNLISTED_CELL})" for axis in "xyz")
-        query = f"SELECT avg(x), avg(y), avg(z), count(*) FROM unlisted {PERIOD} GROUP BY {cells} ORDER BY 4 DESC"
-        self.unlisted += [
-            {"journal": str(path), "position": [round(value, 2) for value in position], "looks": count}
-            for *position, count in database.execute(f"{query} LIMIT {MOST_UNLISTED}", period)
-        ]
-        if places:
-            self.plans.append({"journal": str(path), "places": places})
+    def add(self, path: Path, since: str = "0", until: str = "9", name: str | None = None) -> None:
+        """Days are YYYY-MM-DD, and both ends count. A store is named after its file unless `name` is given."""
+        name, taken = name or path.stem, {store.name for store in self.stores}
+        names = (name if number == 1 else f"{name} ({number})" for number in count(1))
+        self.stores.append(StoreFigures.read(next(one for one in names if one not in taken), path, since, until))
 
     def as_json(self) -> dict[str, Any]:
-        by_hour: dict[int, Counter[str]] = defaultdict(Counter)
-        for hour, counts in self.hours.items():
-            by_hour[int(hour[-2:])].update(counts)
-        return {
-            "from": min(self.hours)[:10] if self.hours else None,
-            "to": max(self.hours)[:10] if self.hours else None,
-            "visits": {stage: sum(counts[stage] for counts in by_hour.values()) for stage in STAGES},
-            "hours": [{"hour": hour, **counts} for hour, counts in sorted(by_hour.items())],
-            "products": [
-                {"name": name, "looks": counts["looks"], "dwell_s": round(counts["dwell_s"], 1), "taps": counts["taps"]}
-                for name, counts in sorted(self.products.items(), key=lambda item: (-item[1]["looks"], item[0]))
-            ],
-            "unlisted": self.unlisted,
-            "faults": dict(self.faults.most_common()),
-            "lost_records": self.lost,
-        }
+        each = [{"name": store.name, "days": store.days} | _summed([store]) for store in self.stores]
+        return _summed(self.stores) | {"stores": each}
 
-    def page(self) -> str:
-        template = Path(__file__).with_name("report.html").read_text("utf-8")
-        return jinja2.Environment(autoescape=True).from_string(template).render(self.as_json(), plans=self.plans)
+    def page(self, branding: Store | None = None) -> str:
+        figures = _summed(self.stores)
+        counted = {hour["hour"]: hour for hour in figures["hours"]}
+        day = range(min(counted), max(counted) + 1) if counted else ()
+        return fill_in(
+            "report.html",
+            branding or Store(),
+            **figures | {"hours": [counted.get(hour, {"hour": hour, **dict.fromkeys(STAGES, 0)}) for hour in day]},
+            stores=self.stores,
+            plans=[(store, draw_plan(store.objects, looks=store.looks)) for store in self.stores if store.objects],
+        )
 
     def tables(self) -> dict[str, str]:
         """CSV, by file name."""
-        hours = [
-            [hour[:10], int(hour[-2:]), *(counts[stage] for stage in STAGES)]
-            for hour, counts in sorted(self.hours.items())
-        ]
-        products = [[as_text(name), *figures] for name, *figures in map(dict.values, self.as_json()["products"])]
-        return {
-            "hours.csv": to_csv([["day", "hour", *STAGES], *hours]),
-            "products.csv": to_csv([["name", "looks", "dwell_s", "taps"], *products]),
-        }
+        spellings = _spellings(self.stores)
+        stores: list[list] = [["store", "days", *STAGES, "lost_records"]]
+        hours: list[list] = [["day", "hour", *STAGES, "store"]]
+        products: list[list] = [["name", "looks", "dwell_s", "taps", "store"]]
+        for store in self.stores:
+            stores.append([as_text(store.name), store.days, *store.visits.values(), store.lost])
+            for hour, counts in sorted(store.hours.items()):
+                hours.append([hour[:10], int(hour[-2:]), *(counts[stage] for stage in STAGES), as_text(store.name)])
+            for name, *figures in map(dict.values, _products([store])):
+                products.append([as_text(spellings[name.casefold()]), *figures, as_text(store.name)])
+        return {"stores.csv": to_csv(stores), "hours.csv": to_csv(hours), "products.csv": to_csv(products)}
+
+
+def _summed(stores: list[StoreFigures]) -> dict[str, Any]:
+    by_hour: dict[int, Counter[str]] = defaultdict(Counter)
+    for store in stores:
+        for hour, counts in store.hours.items():
+            by_hour[int(hour[-2:])].update(counts)
+    days = {hour[:10] for store in stores for hour in store.hours}
+    return {
+        "from": min(days, default=None),
+        "to": max(days, default=None),
+        "visits": {stage: sum(counts[stage] for counts in by_hour.values()) for stage in STAGES},
+        "hours": [{"hour": hour, **counts} for hour, counts in sorted(by_hour.items())],
+        "products": _products(stores),
+        "unlisted": [place for store in stores for place in store.unlisted],
+        "faults": dict(sum((store.faults for store in stores), Counter()).most_common()),
+        "lost_records": sum(store.lost for store in stores),
+    }
+
+
+def _products(stores: list[StoreFigures]) -> list[dict[str, Any]]:
+    spellings, products = _spellings(stores), defaultdict[str, Counter[str]](Counter)
+    for store in stores:
+        for key, counts in store.products.items():
+            products[spellings[key]].update(counts)
+    return [
+        {"name": name, "looks": counts["looks"], "dwell_s": round(counts["dwell_s"], 1), "taps": counts["taps"]}
+        for name, counts in sorted(products.items(), key=lambda item: (-item[1]["looks"], item[0]))
+    ]
+
+
+def _spellings(stores: list[StoreFigures]) -> dict[str, str]:
+    return {key: name for store in reversed(stores) for key, name in store.spellings.items()}

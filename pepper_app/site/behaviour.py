@@ -6,7 +6,8 @@ behaviour_parser.py reads one from YAML, shop/player.py plays it, and docs/behav
 import re
 from dataclasses import dataclass
 
-from pepper_app.site.catalogue import Product
+from pepper_app.site.product import Product
+from pepper_app.site.text import field_name
 from pepper_app.states import State
 
 FIELD = re.compile(r"\{([^{}]*)\}")
@@ -21,7 +22,7 @@ class Text:
 
     def about(self, product: Product | None) -> str:
         """Fills the fields in one pass, so that braces in a product's own text stay as they are."""
-        return FIELD.sub(lambda field: getattr(product, field[1], ""), self.template)
+        return FIELD.sub(lambda field: product.text_of(field_name(field[1])) if product else "", self.template)
 
 
 @dataclass(frozen=True)

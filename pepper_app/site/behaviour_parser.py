@@ -1,15 +1,18 @@
 """Reads a behaviour's YAML file, and says by line what is wrong with it."""
 
+from collections.abc import Iterable
+
 from pepper_app.site import behaviour as model
 from pepper_app.site.behaviour import FIELD, Behaviour, Step, Text, Trigger
-from pepper_app.site.setting import Setting
+from pepper_app.site.product import OWN_FIELDS
+from pepper_app.site.setting import Setting, did_you_mean
+from pepper_app.site.text import field_name
 from pepper_app.states import State
 
 TRIGGERS = ("state", "object", "tap", "idle", "event")
 GROUPS = ("each", "any", "if_followed", "if_not_followed")
 STEPS = ("say", "look", "point", "show", "leds", "wait", "run", "raise", *GROUPS)
 MOST_STEPS = 200
-FIELDS = ("name", "price", "description")
 COLOURS = {
     "white": 0xFFFFFF,
     "red": 0xFF0000,
@@ -22,10 +25,11 @@ COLOURS = {
 
 
 class BehaviourParser:
-    """For one site: `objects` are the case-folded names that its behaviours may use."""
+    """For one site: `objects` are the case-folded names that its behaviours may use, and `columns` its catalogue's."""
 
-    def __init__(self, language: str, objects: set[str]) -> None:
+    def __init__(self, language: str, objects: set[str], columns: Iterable[str]) -> None:
         self._language, self._objects = language, sorted(objects)
+        self._fields = list(dict.fromkeys([*OWN_FIELDS, *columns]))
         self._count = 0
 
     def parse(self, name: str, file: Setting) -> Behaviour:
@@ -104,8 +108,8 @@ class BehaviourParser:
             raise value.mistake(f"{value.name} is empty. Write its text.")
         for version in versions.values():
             for field in FIELD.findall(version.text()):
-                if field not in FIELDS:
-                    raise version.mistake(f"{{{field}}} is no product field. Use {{{'}, {'.join(FIELDS)}}}.")
+                if field_name(field) not in self._fields:
+                    raise version.mistake(f"{{{field}}} is no product field. {did_you_mean(field, self._fields)}")
         if wanted in versions:
             return Text(versions[wanted].text(), self._language)
         language, first = next(iter(versions.items()))

@@ -1,128 +1,177 @@
-"""Changes the site while the application runs. A change is checked before it replaces anything."""
+"""The changes that staff make to a site. Each is checked before it replaces anything, and can be undone."""
 
-import hashlib
 import math
-import re
-import threading
-from collections.abc import Callable
-from pathlib import Path
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
-import yaml
 
 from pepper_app.errors import UserError
-from pepper_app.files import write_whole
 from pepper_app.geometry import Array, length, rotation
+from pepper_app.site.catalogue import Catalogue
+from pepper_app.site.document import Document
+from pepper_app.site.history import Version
 from pepper_app.site.model import Site
-from pepper_app.site.parser import EXAMPLES, load_site, parse_site
-from pepper_app.site.setting import Setting
+from pepper_app.site.pictures import file_name, kind_of
+from pepper_app.site.site_file import SiteFile
+from pepper_app.site.text import tidy
 
 CENTRE_ABOVE_BASE = 0.05
 LEAST_BASELINE, MOST_MISMATCH = 0.2, 0.12
+SETTINGS = {
+    "name": "the store's name",
+    "colour": "the colour",
+    "language": "the language",
+    "hours": "the opening hours",
+    "timezone": "the time zone",
+    "currency": "the currency",
+    "card": "what cards show",
+    "contact": "the privacy contact",
+    "retention_days": "how long visits are kept",
+}
 
 
 class Editor:
-    """Saves changes to a site that was read from `path`, and gives each new version to `on_change`.
+    """With no `file`, as in the demo, the site cannot be changed."""
 
-    With no path, the site cannot be changed.
-    """
+    def __init__(self, file: SiteFile | None) -> None:
+        self._file = file
 
-    def __init__(self, site: Site, path: Path | None, on_change: Callable[[Site], None]) -> None:
-        self._site, self._path, self._on_change, self._lock = site, path, on_change, threading.RLock()
-        self._loaded = path and path.stat().st_mtime_ns
-        self._mistake: str | None = None
+    @property
+    def file(self) -> SiteFile:
+        if self._file is None:
+            raise UserError("This site has no file. Run with a site file of your own to change it.")
+        return self._file
+
+    @property
+    def revision(self) -> str | None:
+        return self._file.revision if self._file else None
+
+    @property
+    def versions(self) -> list[Version]:
+        return self._file.history.versions if self._file else []
 
     def reload(self) -> str | None:
-        """Takes up a file that was edited by hand. Returns its mistake, if it has one."""
-        with self._lock:
-            if self._path and (changed := self._path.stat().st_mtime_ns) != self._loaded:
-                self._loaded, self._mistake = changed, None
-                try:
-                    self._use(load_site(self._path))
-                except UserError as error:
-                    self._mistake = f"{error} The last working site is still in use."
-            return self._mistake
+        return self._file.reload() if self._file else None
 
     def place(self, name: str, base: Array) -> None:
-        with self._lock:
-            centre = np.round(base + np.array([0, 0, CENTRE_ABOVE_BASE]), 3).tolist()
-            self._save(objects=[*self._others(name), {"name": name, "position": centre}])
+        with self.file.editing() as document:
+            site = self.file.site
+            # However the name was typed, the product keeps its spelling, and so its history.
+            known = site.find(name) or site.catalogue.listings.get(name.casefold())
+            name = known.name if known else name
+            _put(document, site, name, np.round(base + np.array([0, 0, CENTRE_ABOVE_BASE]), 3).tolist())
+            document.set("off_display", [other for other in site.off_display if other != name.casefold()] or None)
+            self.file.save(document, f"{'Moved' if site.find(name) else 'Placed'} {name}")
 
     def remove(self, name: str) -> None:
-        with self._lock:
-            self._save(absent=name, objects=self._others(name))
+        with self.file.editing() as document:
+            site = self.file.site
+            if thing := site.find(name):
+                document.remove_object(thing.name)
+                if site.catalogue.position_of(name):
+                    document.set("off_display", [*site.off_display, thing.name])
+                self.file.save(document, f"Removed {thing.name}")
 
     def set_visitor(self, place: list[float]) -> None:
-        self._save(visitor=place)
+        with self.file.editing() as document:
+            document.set("visitor", place)
+            self.file.save(document, "Changed where visitors stand")
+
+    def change_settings(self, settings: dict[str, Any]) -> None:
+        """Sets keys of the site file that are among `SETTINGS`. None brings back a key's default."""
+        with self.file.editing() as document:
+            for key, value in settings.items():
+                document.set(key, value)
+            self.file.save(document, f"Changed {', '.join(SETTINGS[key] for key in settings)}")
 
     def realign(self, seen: dict[str, Array]) -> None:
         """Moves the whole site so that two of its objects are where they were seen."""
-        with self._lock:
-            site = self._site
+        with self.file.editing() as document:
+            site = self.file.site
             known = np.array([thing.position[:2] for name in seen if (thing := site.find(name))])
             found = np.array([point[:2] for point in seen.values()])
             if len(known) != 2 or length(known[1] - known[0]) < LEAST_BASELINE:
                 raise UserError("Realigning needs two placed products, side by side and at least 20 cm apart.")
             was, now = known[1] - known[0], found[1] - found[0]
             if abs(length(was) - length(now)) > MOST_MISMATCH:
-                raise UserError(
-                    f"Those taps are {length(now):.2f} m apart, and the products {length(was):.2f} m. Tap again."
-                )
+                taps, products = 100 * length(now), 100 * length(was)
+                raise UserError(f"Those taps are {taps:.0f} cm apart, and the products {products:.0f} cm. Tap again.")
             turn = rotation("z", math.atan2(*now[::-1]) - math.atan2(*was[::-1]))[:2, :2]
 
             def moved(position: tuple[float, ...]) -> list[float]:
                 return [*np.round(turn @ (position[:2] - known.mean(0)) + found.mean(0), 3).tolist(), *position[2:]]
 
-            objects = [{"name": thing.name, "position": moved(thing.position)} for thing in site.objects]
-            self._save(objects=objects, visitor=moved(site.visitor))
+            for thing in site.objects:
+                _put(document, site, thing.name, moved(thing.position))
+            document.set("visitor", moved(site.visitor))
+            self.file.save(document, "Realigned the display")
 
-    def replace_catalogue(self, content: bytes) -> None:
-        """The new catalogue gets a new file name, so that the previous version of the site keeps its own."""
-        with self._lock:
-            path = self._writable_path().with_name(f"catalogue-{hashlib.sha256(content).hexdigest()[:8]}.csv")
-            kept = {self._site.catalogue_file}
-            write_whole(path, content)
-            try:
-                self._save(catalogue=path.name)
-            except UserError:
-                if path.name not in kept:
-                    path.unlink()
-                raise
-            for old in path.parent.glob("catalogue-" + "[0-9a-f]" * 8 + ".csv"):
-                if old.name not in kept | {path.name}:
-                    old.unlink()
+    def replace_catalogue(self, name: str, content: bytes, preview: bool = False) -> Site:
+        """Gives the site with this catalogue. For a `preview`, nothing is saved.
 
-    def _others(self, name: str) -> list[dict[str, Any]]:
-        return [entry for entry in self._site.as_json()["objects"] if entry["name"].casefold() != name.casefold()]
+        A product that it no longer lists leaves the display, and one whose position it changes goes there.
+        """
+        with self.file.editing() as document:
+            old, upload = self.file.site, self.file.history.keep_upload(name, content)
+            document.set("catalogue", upload)
+            was, new = old.catalogue, self._read_alone(upload, old)
+            moved = {key for key in new.listings if new.position_of(key) != was.position_of(key)}
+            dropped = was.listings.keys() - new.listings.keys() - new.sums.keys()
+            for thing in old.objects:
+                key = thing.name.casefold()
+                if key in dropped or (key in moved and new.position_of(key)):
+                    document.remove_object(thing.name)
+                elif key in moved:  # the new list has no position for it, so it stays where it is
+                    document.set_object(thing.name, list(thing.position), None)
+            document.set("off_display", [key for key in old.off_display if key not in moved | dropped] or None)
+            if preview:
+                return self.file.try_out(document.content())
+            self.file.save(document, f"Loaded {PurePath(upload).name}")
+            return self.file.site
 
-    def _writable_path(self) -> Path:
-        if self._path is None or self._path.parent == EXAMPLES:
-            raise UserError("This site is a shipped example. Run with a site file of your own to change it.")
-        return self._path
+    def set_picture(self, name: str, content: bytes, product: str | None = None) -> list[str]:
+        """Gives a picture to a product, or else to those that are named, or name their picture, as the file is.
 
-    def _save(self, absent: str | None = None, **changes: Any) -> None:
-        """`absent` names an object that the result must not have."""
-        with self._lock:
-            path = self._writable_path()
-            self.reload()
-            keys = self._site.as_json() | changes
-            content = yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, default_flow_style=None).encode()
-            try:
-                site = parse_site(Setting.parse(content, path))
-            except UserError as error:
-                # The refused version is never saved, so its line numbers would mean nothing to staff.
-                raise UserError(re.sub(rf"^{re.escape(str(path))}, line \d+: ", "", str(error))) from error
-            if absent and site.find(absent):
-                raise UserError(f"The catalogue places '{absent}'. Clear its x, y and z there.")
-            before = path.read_bytes()
-            # Saving drops comments, so a version that has some outlasts the next save too.
-            for ending in ("previous", "commented") if re.search(rb"(?m)(^|\s)#", before) else ("previous",):
-                write_whole(path.with_name(f"{path.name}.{ending}"), before)
-            write_whole(path, content)
-            self._loaded, self._mistake = path.stat().st_mtime_ns, None
-            self._use(site)
+        Returns the products that got it.
+        """
+        with self.file.editing() as document:
+            products = [product] if product else _pictured_by(self.file.site, name)
+            if not products:
+                raise UserError(f"No product is named like {name}. Rename it, or choose it beside its product.")
+            upload = self._keep_picture(name, content)
+            for one in products:
+                document.set_picture(one, upload)
+            self.file.save(document, f"Changed the picture of {products[0]}")
+            return products
 
-    def _use(self, site: Site) -> None:
-        self._site = site
-        self._on_change(site)
+    def set_logo(self, name: str, content: bytes | None) -> None:
+        with self.file.editing() as document:
+            document.set("logo", None if content is None else self._keep_picture(name, content))
+            self.file.save(document, "Removed the logo" if content is None else "Changed the logo")
+
+    def _keep_picture(self, name: str, content: bytes) -> str:
+        if not (kind := kind_of(content)):
+            raise UserError(f"{name} is not a JPEG, PNG, GIF or WebP picture. Save it as one.")
+        return self.file.history.keep_upload(f"{PurePath(name).stem}.{kind}", content)
+
+    def _read_alone(self, catalogue: str, site: Site) -> Catalogue:
+        """The catalogue by itself, read as this site would read it."""
+        document = Document(b"behaviours: []")
+        document.set("catalogue", catalogue)
+        document.set("language", site.language)
+        document.set("off_display", list(site.off_display))
+        return self.file.try_out(document.content()).catalogue
+
+
+def _put(document: Document, site: Site, name: str, position: list[float]) -> None:
+    document.set_object(name, position, site.catalogue.position_of(name))
+
+
+def _pictured_by(site: Site, file: str) -> list[str]:
+    def stem(name: str) -> str:
+        return tidy(PurePath(name).stem).casefold()
+
+    listings = site.catalogue.listings.values()
+    by_name = [name for name in (*site.products, *(one.name for one in listings)) if name.casefold() == stem(file)]
+    return [one.name for one in listings if one.image and stem(file_name(one.image)) == stem(file)] or by_name[:1]

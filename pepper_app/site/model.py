@@ -1,24 +1,23 @@
 """A site: what is on display around the robot, and how Pepper behaves there. docs/sites.md has the format."""
 
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 
-from pepper_app.geometry import Array, Intrinsics, angle_between
-from pepper_app.kinematics import Joints
+from pepper_app.geometry import Array, Intrinsics
 from pepper_app.site.behaviour import Behaviour
-from pepper_app.site.catalogue import Product
+from pepper_app.site.catalogue import Catalogue
+from pepper_app.site.hours import Hours
+from pepper_app.site.languages import ENGLISH, LANGUAGES
+from pepper_app.site.layout import layout_warnings
+from pepper_app.site.product import Product
+from pepper_app.site.store import Store
 
-FORMAT = 1
+FORMAT = 2  # it adds keys to format 1, and changes the meaning of none
 ADULT_EYE_HEIGHT = 1.55
-LEAST_SEPARATION = np.radians(10)
-TABLET_TEXTS = {
-    "title": "Hello!",
-    "welcome": "Look at me, then at anything on display, and I will tell you about it.",
-    "notice": "My camera works out where you are looking. It keeps no pictures and recognises nobody.",
-    "back": "Back",
-}
+RETENTION_DAYS = 395  # thirteen months, to compare a month with the same one a year before
 
 
 @dataclass(frozen=True)
@@ -45,14 +44,21 @@ class Site:
     timing: Timing = field(default_factory=Timing)
     camera: Intrinsics = field(default_factory=Intrinsics.pepper)  # at 640x480
     products: dict[str, Product] = field(default_factory=dict)  # one for each object, by its name
-    catalogue_file: str | None = None
-    catalogue: tuple[str, ...] = ()  # every product's name, on display or not
+    catalogue: Catalogue = field(default_factory=Catalogue, compare=False, repr=False)  # on display or not
     behaviours: tuple[Behaviour, ...] = ()
     language: str = "English"
-    hours: tuple[int, int] | None = None  # minutes after midnight
-    tablet: dict[str, str] = field(default_factory=TABLET_TEXTS.copy)
+    hours: Hours | None = None
+    tablet: dict[str, str] = field(default_factory=lambda: ENGLISH.texts("tablet"))
     follow_unlisted: bool = False
     timezone: str | None = None  # None is the robot's own
+    store: Store = field(default_factory=Store)
+    currency: str | None = None
+    card: tuple[str, ...] = ()  # the catalogue's further columns that a card shows, by `field_name`
+    retention_days: int = RETENTION_DAYS
+    files: dict[str, str] = field(default_factory=dict)  # the "catalogue" and the "logo", as the site file names them
+    pictures: dict[str, str] = field(default_factory=dict)  # files that override the catalogue's, by case-folded name
+    off_display: tuple[str, ...] = ()  # products that the catalogue places, but staff have removed
+    doubts: tuple[str, ...] = field(default=(), compare=False)  # about the files, found while reading them
 
     @property
     def positions(self) -> Array:
@@ -65,17 +71,34 @@ class Site:
     def find(self, name: str) -> Object | None:
         return next((thing for thing in self.objects if thing.name.casefold() == name.casefold()), None)
 
+    def is_closed(self, now: datetime) -> bool:
+        return self.hours is not None and self.hours.is_closed(now)
+
+    @property
+    def page_language(self) -> str:
+        """The code of the language that the shipped texts appear in."""
+        language = LANGUAGES[self.language]
+        return (language if language.is_translated else ENGLISH).code
+
     def as_json(self) -> dict[str, Any]:
         """The site, with the keys of a site file."""
         keys = {
             "format": FORMAT,
+            "name": self.store.name,
             "objects": [{"name": thing.name, "position": list(thing.position)} for thing in self.objects],
             "table": None if self.table_height is None else {"height": self.table_height},
             "visitor": list(self.visitor),
-            "catalogue": self.catalogue_file,
+            **self.files,
+            "off_display": list(self.off_display) or None,
+            "pictures": self.pictures or None,
+            "currency": self.currency,
+            "card": list(self.card) or None,
             "behaviours": [behaviour.name for behaviour in self.behaviours],
             "language": self.language,
-            "hours": self.hours and "-".join(f"{minutes // 60:02}:{minutes % 60:02}" for minutes in self.hours),
+            "hours": self.hours and self.hours.as_json(),
+            "colour": self.store.colour,
+            "contact": self.store.contact,
+            "retention_days": self.retention_days,
             "tablet": self.tablet,
             "follow_unlisted": self.follow_unlisted or None,
             "timezone": self.timezone,
@@ -85,15 +108,6 @@ class Site:
         return {key: value for key, value in keys.items() if value is not None}
 
     def warnings(self) -> list[str]:
-        """A warning for each object that, as the visitor sees it, is too near its neighbour to tell them apart."""
-        names = [thing.name for thing in self.objects] + ["Pepper's face", "Pepper's tablet"]
-        rays = np.vstack([self.positions, Joints().eyes, Joints().tablet]) - self.visitor_eyes
-        angles = angle_between(rays[: len(self.objects), None], rays)
-        np.fill_diagonal(angles, np.inf)
-        pairs = sorted({(min(pair), max(pair)) for pair in enumerate(angles.argmin(1).tolist())})
-        return [
-            f"{names[a]} and {names[b]} are {np.degrees(angles[a, b]):.0f}° apart for a visitor, too close to tell "
-            f"apart. Space them {np.degrees(LEAST_SEPARATION):.0f}° or more, sideways if you can."
-            for a, b in pairs
-            if angles[a, b] < LEAST_SEPARATION
-        ]
+        """What is probably a mistake, though the site can be used."""
+        names = [thing.name for thing in self.objects]
+        return [*self.doubts, *layout_warnings(names, self.positions, self.visitor_eyes)]

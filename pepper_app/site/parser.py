@@ -1,44 +1,38 @@
 """Reads a site file. docs/sites.md has the format."""
 
 import re
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from importlib.resources import files
 from pathlib import Path
 
-import numpy as np
-
 from pepper_app.errors import UserError
 from pepper_app.geometry import Intrinsics
-from pepper_app.kinematics import Joints
 from pepper_app.site.behaviour import Behaviour
 from pepper_app.site.behaviour_parser import BehaviourParser
-from pepper_app.site.catalogue import Listing, Product, read_catalogue
-from pepper_app.site.model import FORMAT, TABLET_TEXTS, Object, Site, Timing
-from pepper_app.site.setting import REACH, Setting, inside
+from pepper_app.site.catalogue import Catalogue, read_catalogue
+from pepper_app.site.display import Products, entry_name, overrides, placed_objects
+from pepper_app.site.folder import Folder
+from pepper_app.site.hours import Hours
+from pepper_app.site.languages import ENGLISH, LANGUAGES, Language
+from pepper_app.site.model import FORMAT, RETENTION_DAYS, Site, Timing
+from pepper_app.site.pictures import find_picture
+from pepper_app.site.setting import REACH, Setting, did_you_mean
+from pepper_app.site.store import Store
+from pepper_app.site.text import field_name
 from pepper_app.site.time_zone import read_time_zone
 
 SHIPPED = Path(str(files("pepper_app.behaviors")))
-
 EXAMPLES = SHIPPED / "sites"
-
-MOST_OBJECTS, MOST_BEHAVIOURS = 500, 100
-
+MOST_BEHAVIOURS = 100
 BEHAVIOURS = ("greeting", "pitch", "show-me", "tour", "suggestion")
+LAYOUT_KEYS = ("format", "objects", "table", "visitor", "timing", "camera", "follow_unlisted")  # all that deciding uses
+PRODUCT_KEYS = ("catalogue", "off_display", "pictures", "currency", "card")
+STORE_KEYS = ("name", "logo", "colour", "contact", "hours", "timezone", "retention_days")
+VOICE_KEYS = ("language", "tablet", "behaviours")
+KEYS = (*LAYOUT_KEYS, *PRODUCT_KEYS, *STORE_KEYS, *VOICE_KEYS)
 
-OPTIONAL = (
-    "format",
-    "table",
-    "visitor",
-    "timing",
-    "camera",
-    "catalogue",
-    "behaviours",
-    "language",
-    "hours",
-    "tablet",
-    "follow_unlisted",
-    "timezone",
-)
+Keys = dict[str, Setting]
 
 
 def find_site(source: str | Path) -> Path:
@@ -54,43 +48,59 @@ def load_site(source: str | Path) -> Site:
     return parse_site(Setting.read(find_site(source)))
 
 
-def parse_site(file: Setting) -> Site:
+def parse_site(file: Setting, folder: Folder | None = None) -> Site:
     """Every site goes through here: from a file, from the staff page's editor, or from a recording."""
-    folder, keys = file.path.parent, file.fields(optional=["objects", *OPTIONAL])
-    if "format" in keys and keys["format"].text() != str(FORMAT):
-        raise keys["format"].mistake(f"this pepper-app reads format {FORMAT} only. Upgrade it.")
+    folder, keys = folder or Folder(file.path.parent), file.fields(optional=KEYS)
+    if "format" in keys and keys["format"].text() not in map(str, range(1, FORMAT + 1)):
+        raise keys["format"].mistake(f"this pepper-app reads formats up to {FORMAT}. Upgrade it.")
     if not keys.keys() & {"objects", "catalogue"}:
         raise file.mistake("the file has no 'objects'. Add it, or a 'catalogue'.")
-    catalogue = read_catalogue(_beside(keys["catalogue"])) if "catalogue" in keys else {}
-    objects = _objects(keys["objects"].items("an object") if "objects" in keys else [], catalogue, file)
-    products = {
-        thing.name: listing.product(folder) if (listing := catalogue.get(key)) else Product(thing.name)
-        for key, thing in objects.items()
-    }
+    language, entries, currency = _language(keys), _items(keys, "objects", "an object"), _text(keys, "currency")
+    catalogue = Catalogue()
+    if "catalogue" in keys:
+        placed = {entry_name(entry).casefold() for entry in entries}
+        catalogue = read_catalogue(_beside(keys["catalogue"], folder), language.code_page).keeping(placed)
+    off_display = tuple(item.text().casefold() for item in _items(keys, "off_display", "a product"))
+    objects = placed_objects(entries, catalogue, off_display)
+    pictures = keys["pictures"].entries() if "pictures" in keys else {}
+    picture_files = {name.casefold(): file.text() for name, file in pictures.items()}
+    products = Products(catalogue, picture_files, currency, language, folder)
     beyond_the_objects = round(max([0.9] + [thing.position[0] + 0.45 for thing in objects.values()]), 3), 0.0
-    language = keys["language"].text() if "language" in keys else "English"
-    language = language[0].upper() + language[1:]
-    texts = keys["tablet"].fields(optional=TABLET_TEXTS) if "tablet" in keys else {}
-    return Site(
-        tuple(objects.values()),
-        keys["table"].fields(["height"])["height"].number(0, 2, "metres") if "table" in keys else None,
-        tuple(keys["visitor"].numbers("metres", x=REACH, y=REACH)) if "visitor" in keys else beyond_the_objects,
-        Timing(**_numbers(keys.get("timing"), asdict(Timing()), 0.1, 10, "seconds")),
-        Intrinsics(**_numbers(keys.get("camera"), asdict(Intrinsics.pepper()), 150, 1500, "pixels at 640x480")),
-        products,
-        keys["catalogue"].text() if "catalogue" in keys else None,
-        tuple(listing.name for listing in catalogue.values()),
-        _behaviours(keys.get("behaviours"), BehaviourParser(language, set(objects))),
-        language,
-        _hours(keys["hours"]) if "hours" in keys else None,
-        TABLET_TEXTS | {name: text.text() for name, text in texts.items()},
-        "follow_unlisted" in keys and keys["follow_unlisted"].flag(),
+    site = Site(
+        objects=tuple(objects.values()),
+        table_height=keys["table"].fields(["height"])["height"].number(0, 2, "metres") if "table" in keys else None,
+        visitor=tuple(keys["visitor"].numbers("metres", x=REACH, y=REACH)) if "visitor" in keys else beyond_the_objects,
+        timing=Timing(**_numbers(keys.get("timing"), asdict(Timing()), 0.1, 10, "seconds")),
+        camera=Intrinsics(**_numbers(keys.get("camera"), asdict(Intrinsics.pepper()), 150, 1500, "pixels at 640x480")),
+        products={thing.name: products.named(thing.name) for thing in objects.values()},
+        catalogue=catalogue,
+        behaviours=_behaviours(keys, BehaviourParser(language.name, set(objects), catalogue.headings), folder),
+        language=language.name,
+        hours=Hours.read(keys["hours"]) if "hours" in keys else None,
+        tablet=_tablet_texts(keys, language),
+        follow_unlisted="follow_unlisted" in keys and keys["follow_unlisted"].flag(),
         timezone=read_time_zone(keys["timezone"]) if "timezone" in keys else None,
+        store=_store(keys, folder),
+        currency=currency,
+        card=tuple(field_name(item.text()) for item in _items(keys, "card", "a column")),
+        retention_days=_retention_days(keys),
+        files={key: keys[key].text() for key in ("catalogue", "logo") if key in keys},
+        pictures=picture_files,
+        off_display=off_display,
     )
+    return replace(site, doubts=(*_doubts(site), *overrides(entries, catalogue), *products.doubts(site.products)))
 
 
-def _beside(setting: Setting) -> Path:
-    if path := inside(setting.path.parent, setting.text()):
+def _text(keys: Keys, name: str) -> str | None:
+    return keys[name].text() if name in keys else None
+
+
+def _items(keys: Keys, name: str, each: str) -> list[Setting]:
+    return keys[name].items(each) if name in keys else []
+
+
+def _beside(setting: Setting, folder: Folder) -> Path:
+    if path := folder.find(setting.text()):
         return path
     raise setting.mistake(
         f"there is no file '{setting.text()}' in the site's folder. Check the name, or move it there."
@@ -102,46 +112,54 @@ def _numbers(section: Setting | None, defaults: dict, lowest: float, highest: fl
     return defaults | {name: value.number(lowest, highest, unit) for name, value in given.items()}
 
 
-def _objects(entries: list[Setting], catalogue: dict[str, Listing], file: Setting) -> dict[str, Object]:
-    """The placed objects, by case-folded name. A position in the site file overrides one in the catalogue."""
-    objects: dict[str, Object] = {}
-    upright = Joints()
-
-    def add(name: str, position: list[float], where: Setting) -> None:
-        if len(objects) == MOST_OBJECTS:
-            raise file.mistake(f"more objects than Pepper can tell apart. Place {MOST_OBJECTS} at most.")
-        if name.casefold() in objects:
-            raise where.mistake(f"two objects are named '{name}'. Rename one.")
-        if not upright.can_see(np.array(position)):
-            mend = "Move it further from the robot, nearer its front, or nearer the height of its head."
-            raise where.mistake(f"Pepper's head cannot bring '{name}' at {position} into view. {mend}")
-        objects[name.casefold()] = Object(name, tuple(position))
-
-    for entry in entries:
-        keys = entry.fields(["name", "position"])
-        add(keys["name"].text(), keys["position"].numbers("metres", x=REACH, y=REACH, z=(0, 3)), entry)
-    for key, listing in catalogue.items():
-        if key not in objects and (position := listing.position()):
-            add(listing.name, position, Setting.of(listing.name, listing.path, "name", listing.line))
-    return objects
+def _language(keys: Keys) -> Language:
+    if "language" not in keys:
+        return ENGLISH
+    typed = keys["language"].text()
+    for language in LANGUAGES.values():
+        if typed.casefold() in map(str.casefold, (language.name, language.code, language.own_name)):
+            return language
+    raise keys["language"].mistake(f"Pepper has no language '{typed}'. {did_you_mean(typed.title(), LANGUAGES)}")
 
 
-def _behaviours(section: Setting | None, parser: BehaviourParser) -> tuple[Behaviour, ...]:
+def _tablet_texts(keys: Keys, language: Language) -> dict[str, str]:
+    """Saving a site of format 1 wrote the English texts into it. Those are not the shop's own words."""
+    english = ENGLISH.texts("tablet")
+    given = keys["tablet"].fields(optional=english) if "tablet" in keys else {}
+    return language.texts("tablet") | {key: text.text() for key, text in given.items() if text.text() != english[key]}
+
+
+def _store(keys: Keys, folder: Folder) -> Store:
+    logo = find_picture(folder, keys["logo"].text()) if "logo" in keys else None
+    colour = _colour(keys["colour"]) if "colour" in keys else Store.colour
+    return Store(_text(keys, "name"), logo, colour, _text(keys, "contact"))
+
+
+def _colour(setting: Setting) -> str:
+    if not (match := re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", str(setting.node.value).strip().lower())):
+        raise setting.mistake('colour needs six hexadecimal digits. Write them in quotes, as "#0d6b7a".')
+    return "#" + "".join(digit * (6 // len(match[1])) for digit in match[1])
+
+
+def _retention_days(keys: Keys) -> int:
+    return round(keys["retention_days"].number(1, 3650, "days")) if "retention_days" in keys else RETENTION_DAYS
+
+
+def _behaviours(keys: Keys, parser: BehaviourParser, folder: Folder) -> tuple[Behaviour, ...]:
     paths = {name: SHIPPED / f"{name}.yaml" for name in BEHAVIOURS}
-    if section:
-        entries = section.items("a behaviour")
+    if "behaviours" in keys:
+        entries = keys["behaviours"].items("a behaviour")
         if len(entries) > MOST_BEHAVIOURS:
-            raise section.mistake(f"too many behaviours. List {MOST_BEHAVIOURS} at most.")
-        paths = {entry.text(): paths.get(entry.text().lower()) or _beside(entry) for entry in entries}
+            raise keys["behaviours"].mistake(f"too many behaviours. List {MOST_BEHAVIOURS} at most.")
+        paths = {entry.text(): paths.get(entry.text().lower()) or _beside(entry, folder) for entry in entries}
     return tuple(parser.parse(name, Setting.read(path)) for name, path in paths.items())
 
 
-def _hours(setting: Setting) -> tuple[int, int]:
-    clock = r"([01]?\d|2[0-4])(?:[:.h]([0-5]\d)?)?"
-    match = re.fullmatch(rf"{clock} ?(?:-|\N{{EN DASH}}|to) ?{clock}", setting.text())
-    if not match:
-        raise setting.mistake(f"hours is '{setting.text()}'. Write them on the 24-hour clock, as 09:00-18:30.")
-    from_hour, from_minute, to_hour, to_minute = (int(part or 0) for part in match.groups())
-    if to_hour < from_hour and ":" not in setting.text():
-        raise setting.mistake(f"hours '{setting.text()}' would run overnight. Write the 24-hour clock, as 09:00-17:00.")
-    return 60 * from_hour + from_minute, 60 * to_hour + to_minute
+def _doubts(site: Site) -> Iterator[str]:
+    if "logo" in site.files and not site.store.logo:
+        yield f"The logo, '{site.files['logo']}', is missing. Add it on the staff page, or to the site's folder."
+    for column in site.card:
+        if column not in site.catalogue.headings:
+            yield f"Cards are to show '{column}', but the catalogue has no such column. Add it, or take it off them."
+    if not LANGUAGES[site.language].is_translated and site.tablet == ENGLISH.texts("tablet"):
+        yield f"The shipped texts have no {site.language} version, so they are in English. Write your own."

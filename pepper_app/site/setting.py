@@ -2,9 +2,7 @@
 
 import difflib
 import math
-import unicodedata
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -13,18 +11,16 @@ import yaml
 
 from pepper_app.errors import UserError
 from pepper_app.site.spreadsheet import decimal
+from pepper_app.site.text import decode, tidy
 
 LARGEST_BYTES = 250_000
 REACH = (-5, 5)  # metres from the robot
 
 
-def inside(folder: Path, name: str) -> Path | None:
-    """The file of that name, if there is one and it lies within the folder."""
-    with suppress(OSError, ValueError):
-        path = folder / name.replace("\\", "/")
-        if path.is_file() and path.resolve().is_relative_to(folder.resolve()):
-            return path
-    return None
+def read_bounded(path: Path) -> bytes:
+    """The file, or enough of it to see that it is too large."""
+    with path.open("rb") as file:
+        return file.read(LARGEST_BYTES + 1)
 
 
 @dataclass(frozen=True)
@@ -38,8 +34,7 @@ class Setting:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        with path.open("rb") as file:
-            return cls.parse(file.read(LARGEST_BYTES + 1), path)
+        return cls.parse(read_bounded(path), path)
 
     @classmethod
     def parse(cls, content: bytes, path: Path) -> Self:
@@ -47,7 +42,7 @@ class Setting:
         if len(content) > LARGEST_BYTES:
             raise UserError(f"{path} is over {LARGEST_BYTES // 1000} kB. Check that it is the right file.")
         try:
-            root = yaml.compose(content, yaml.BaseLoader)
+            root = yaml.compose(decode(content), yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             mend = "Indent with spaces, and check the brackets and quotes."
@@ -89,7 +84,7 @@ class Setting:
             if name.isdigit():
                 raise value.mistake(f"a stray '{name}'. If it follows a decimal comma, write a point.")
             if name not in known:
-                raise value.mistake(f"unknown key '{name}'. {_mend(name, known)}")
+                raise value.mistake(f"unknown key '{name}'. {did_you_mean(name, known)}")
         for name in required:
             if name not in found:
                 raise self.mistake(f"{self.name} has no '{name}'. Add it.")
@@ -105,11 +100,14 @@ class Setting:
     def text(self) -> str:
         if not isinstance(self.node, yaml.ScalarNode) or not self.node.value.strip():
             raise self.mistake(f"{self.name} needs a single value. Write one, in quotes if it has brackets.")
-        return unicodedata.normalize("NFC", " ".join(self.node.value.split()))  # macOS may store accents apart
+        try:
+            return tidy(self.node.value)
+        except UserError as error:
+            raise self.mistake(str(error)) from error
 
     def choice(self, known: Collection[str]) -> str:
         if (word := self.text().casefold()) not in known:
-            raise self.mistake(f"{self.name} cannot be '{self.text()}'. {_mend(word, known)}")
+            raise self.mistake(f"{self.name} cannot be '{self.text()}'. {did_you_mean(word, known)}")
         return word
 
     def flag(self) -> bool:
@@ -140,6 +138,6 @@ class Setting:
         return [item.number(*span, unit) for item, span in zip(items, ranges.values(), strict=True)]
 
 
-def _mend(word: str, known: Collection[str]) -> str:
+def did_you_mean(word: str, known: Collection[str]) -> str:
     near = difflib.get_close_matches(word, known, 1)
     return f"Did you mean '{near[0]}'?" if near else f"Use one of {', '.join(list(known)[:15])}."

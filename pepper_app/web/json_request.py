@@ -5,11 +5,12 @@ from typing import Any
 from flask import request
 
 from pepper_app.errors import UserError
+from pepper_app.site.text import tidy
 
 LONGEST_TEXT, LARGEST_BYTES = 500, 1_000_000
 
 
-def _body() -> Any:
+def json_body() -> Any:
     if (request.content_length or 0) > LARGEST_BYTES:
         raise UserError(f"Send {LARGEST_BYTES // 10**6} MB of JSON at most.")
     try:
@@ -25,7 +26,7 @@ class JsonRequest:
     """
 
     def __init__(self, fields: Any = None) -> None:
-        self._fields = _body() if fields is None else fields
+        self._fields = json_body() if fields is None else fields
         if not isinstance(self._fields, dict):
             raise UserError("Send a JSON object.")
 
@@ -36,7 +37,7 @@ class JsonRequest:
         value = self._fields.get(name)
         if not isinstance(value, str) or not 0 < len(value.strip()) <= LONGEST_TEXT:
             raise UserError(f"Give the {name}, in {LONGEST_TEXT} characters at most.")
-        return value.strip()
+        return tidy(value)
 
     def number(self, name: str, lowest: float, highest: float) -> float:
         value = self._fields.get(name)

@@ -12,6 +12,7 @@ from pepper_app.geometry import point_at_height
 from pepper_app.shop.shop import Shop
 from pepper_app.shop.snapshot import Snapshot, picture_of
 from pepper_app.site.model import Site
+from pepper_app.site.plan import draw_plan
 from pepper_app.vision.drawing import annotated
 from pepper_app.vision.face import Face
 from pepper_app.vision.look_end import Looks, by_their_rays
@@ -33,10 +34,12 @@ def live_view(
 
     @routes.get("/site")
     def resolved_site() -> dict[str, Any]:
-        return shop.site.as_json() | {
-            "hypotheses": hypotheses(shop.site),
-            "warnings": shop.site.warnings(),
-            "products": shop.site.catalogue,
+        site = shop.site
+        return site.as_json() | {
+            "hypotheses": hypotheses(site),
+            "warnings": site.warnings(),
+            "products": [listing.name for listing in site.catalogue.listings.values()],
+            "plan": draw_plan(site.objects, site.visitor, site.table_height),
         }
 
     @routes.get("/live")

@@ -40,7 +40,7 @@ def tablet_key(secret: str) -> str:
 
 
 def shop_app(shop: Shop, secret: str, tablet_link: IPv4Interface | None) -> Flask:
-    app, staff, tablet = new_app(), staff_api(shop), tablet_api(shop)
+    app, staff, tablet = new_app(), staff_api(shop, tablet_key(secret)), tablet_api(shop)
 
     def matches(given: str, expected: str) -> bool:
         return hmac.compare_digest(given.encode(), expected.encode())
@@ -63,7 +63,7 @@ def shop_app(shop: Shop, secret: str, tablet_link: IPv4Interface | None) -> Flas
 
     @app.get("/")
     def staff_page() -> str:
-        return render_template("page.html", title="staff", script="/static/staff.js", staff=True)
+        return render_template("staff.html")
 
     @app.get("/tablet/")
     def tablet_page() -> Response:
@@ -78,11 +78,12 @@ def serve_shop(shop: Shop, data: Path, host: str, port: int) -> Server:
     """Serves the pages, and has the tablet show its own if it can reach them."""
     secret = read_secret(data)
     server = Server(shop_app(shop, secret, TABLET_LINK if on_the_robot() else None), host, port)
-    if on_the_robot():
-        shop.tablet.keep_showing(f"http://{TABLET_LINK.ip}:{server.port}/tablet/")
-    elif not host.startswith(("127.", "0.", "localhost")):
-        shop.tablet.keep_showing(f"{server.url}tablet/?key={tablet_key(secret)}")
+    over_its_link = f"http://{TABLET_LINK.ip}:{server.port}/tablet/"
+    tablet_url = over_its_link if on_the_robot() else f"{server.url}tablet/?key={tablet_key(secret)}"
+    if on_the_robot() or not host.startswith(("127.", "0.", "localhost")):
+        shop.tablet.keep_showing(tablet_url)
     # The secret goes to a person's terminal, and never into a log.
     to_a_person = sys.stderr.isatty() and not on_the_robot()
     log.info("The staff page is at %s%s", server.url, f"#{secret}" if to_a_person else f" (its secret is in {data})")
+    log.info("The tablet's page is at %s", tablet_url)
     return server

@@ -16,7 +16,7 @@ from pepper_app.robot.link import RobotError, explain_robot
 LOOPBACK = "127.0.0.1"
 LARGEST_REQUEST = 10_000_000
 MOST_CONNECTIONS = 90  # waitress stops listening at 100
-POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"
 
 
 def new_app() -> Flask:

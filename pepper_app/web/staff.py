@@ -3,25 +3,25 @@
 from typing import Any
 
 import numpy as np
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
 from pepper_app.kinematics import within_limits
 from pepper_app.robot.link import RobotError
-from pepper_app.shop.report import Report
 from pepper_app.shop.shop import Shop
 from pepper_app.site.editor import CENTRE_ABOVE_BASE
 from pepper_app.site.locate import tapped_point
+from pepper_app.web.editing import DONE, editing_api
 from pepper_app.web.json_request import JsonRequest
 from pepper_app.web.live_view import live_view
 from pepper_app.web.metrics import ShopMetrics
+from pepper_app.web.overview import marks, overview
+from pepper_app.web.papers import papers_api
 
-DONE = "", 204
 
-
-def staff_api(shop: Shop) -> Blueprint:
+def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
     api, panel = Blueprint("staff", __name__), shop.panel
     api.register_error_handler(RobotError, lambda error: ({"error": f"{error}. Try again in a moment."}, 503))
 
@@ -29,9 +29,16 @@ def staff_api(shop: Shop) -> Blueprint:
     def health() -> dict[str, Any]:
         controls = panel.controls
         pauses = sorted(controls.pauses) + (["resting"] if controls.resting else [])
-        return {"problems": shop.watchdog.problems, "pauses": pauses, "counts": shop.counts}
+        problems, revision = shop.watchdog.problems, shop.editor.revision
+        return {"problems": problems, "pauses": pauses, "counts": shop.counts, "revision": revision}
 
-    api.register_blueprint(live_view(shop, health))
+    api.register_blueprint(live_view(shop, lambda: health() | {"marks": marks(shop.latest.snapshot, shop.site)}))
+    api.register_blueprint(editing_api(shop))
+    api.register_blueprint(papers_api(shop))
+
+    @api.get("/overview")
+    def site_overview() -> dict[str, Any]:
+        return overview(shop.site) | {"tablet_key": tablet_key}
 
     @api.get("/metrics")
     def metrics() -> Response:
@@ -108,18 +115,5 @@ def staff_api(shop: Shop) -> Blueprint:
     def put_back() -> tuple[str, int]:
         shop.position.accept()
         return DONE
-
-    @api.put("/catalogue")
-    def catalogue() -> tuple[str, int]:
-        shop.editor.replace_catalogue(request.get_data())
-        return DONE
-
-    @api.get("/report/<name>")
-    def report(name: str) -> Response:
-        figures = Report()
-        figures.add(shop.journal.path or abort(404, "This application keeps no journal."))
-        if name == "report.html":
-            return Response(figures.page())
-        return Response(figures.tables().get(name) or abort(404), mimetype="text/csv")
 
     return api

@@ -61,7 +61,7 @@ def test_the_report_adds_up_several_robots_and_keeps_text_as_text(cli, tmp_path,
     assert "<script" not in page
     assert "http" not in page
     products = list(csv.reader((tmp_path / "visitors-products.csv").read_text("utf-8-sig").splitlines()))
-    assert products[2] == [f"'{HOSTILE}", "2", "2.0", "0"]
+    assert products[2] == [f"'{HOSTILE}", "1", "1.0", "0", "a"]
 
 
 def test_what_is_no_journal_of_this_version_is_refused_and_left_alone(refusal, tmp_path):
@@ -93,8 +93,10 @@ from pepper_app.site.editor import Editor
 from pepper_app.shop.journal import Journal
 from pepper_app.shop.visit import Visit
 from pepper_app.site.parser import load_site
+from pepper_app.site.site_file import SiteFile
 
-journal, editor = Journal(Path("journal")), Editor(load_site("site.yaml"), Path("site.yaml"), lambda site: None)
+journal = Journal(Path("journal"))
+editor = Editor(SiteFile(load_site("site.yaml"), Path("site.yaml"), lambda site: None))
 for n in count():
     journal.add_visit(Visit(datetime.now(), 1, True, [("mug", 1)] * 50))
     journal.flush()
@@ -131,4 +133,4 @@ def test_staff_see_the_unlisted_places_that_pepper_followed(open_day):
     assert [(place["position"], place["looks"]) for place in report.as_json()["unlisted"]] == [
         (list(event["place"]), 1)
     ]
-    assert "m to its right" in report.page()
+    assert "cm right" in report.page()

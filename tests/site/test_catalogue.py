@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis.strategies import integers, sampled_from
 
 from pepper_app.errors import UserError
+from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.site.parser import load_site
 
 CLEAN = 'name,price,description,x,y,z\nThé,"€ 4,50","Green, with jasmine",0.6,0.3,0.8\nMug,$3,,,,\nJam,2,,,,\n'
@@ -28,13 +29,17 @@ def test_only_placed_products_become_objects(load):
     site = load(CLEAN)
     assert [(thing.name, thing.position[1]) for thing in site.objects] == [("mug", -0.3), ("Thé", 0.3)]
     assert [(product.name, product.price) for product in site.products.values()] == [("Mug", "$3"), ("Thé", "€ 4,50")]
-    assert site.catalogue == ("Thé", "Mug", "Jam")
+    assert list(site.catalogue.listings) == ["thé", "mug", "jam"]
 
 
 @pytest.mark.parametrize(
     "saved",
     [
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("\n", "\r"),
+        "Produit\nsep=,\n" + CLEAN.replace("name,price,description,x", "Désignation,Prix TTC,Descriptif,x (m)"),
         "Our range, spring;;\n\nPrice;NAME ;Description;X;Y;Z;stock\n"
         "€ 4,50;Thé;Green, with jasmine;0,6;0,3;0,8;7\n;;;\n$3;Mug\n2;Jam",
         "name\tprice\tdescription\tx\ty\tz\nThé\t€ 4,50\tGreen, with jasmine\t0.6\t0.3\t0.8\n\nMug\t$3\nJam\t2\n\n",
@@ -49,14 +54,20 @@ def test_a_spreadsheets_ways_read_the_same(load, saved):
 @pytest.mark.parametrize(
     ("saved", "message"),
     [
-        (CLEAN.replace("name", "product"), "no column 'name'"),
+        (CLEAN.replace("name", "thing"), "no column 'name'"),
         (CLEAN.replace('"€ 4,50"', "4,50"), "line 2: more values than the header"),
         (CLEAN.replace("0.6,0.3,0.8", "60,30,80"), "list.csv, line 2: x has 60, which looks like centimetres"),
         (CLEAN.replace("0.3,0.8", "0.3,"), "line 2: z needs a single value"),
         (CLEAN + "mug,$9,,,,", "lines 3 and 5: two products are named"),
         (CLEAN + ",5,,,,", "line 5: a product has no name"),
         (CLEAN.replace("Mug,$3", 'Mug,"$3'), "quote that is not closed"),
-        (CLEAN.encode("cp1252"), "Save it as CSV UTF-8"),
+        (b"\xd0\xcf\x11\xe0\0\0an old .xls", "neither text nor an .xlsx workbook"),
+        (b"PK\x03\x04cut short", "cannot be read as an .xlsx workbook"),
+        ("name\nmug \ud83c".encode("utf-16", "surrogatepass"), "neither text"),
+        ("name,sale price,date sale price ends\nmug,1,03/04/2027", "line 2: a sale has the date '03/04/2027'"),
+        ("name,price,Price\nmug,1,2", "two columns named 'price'"),
+        ("name\n" + "a\n" * 1_200_000, "20000 at most"),
+        ("name," + ",".join(map(str, range(100_000))), "over 1000 columns"),
         ("name\n" + "a\n" * 20_001, "20000 at most"),
     ],
     ids=lambda value: value[-20:],
@@ -68,13 +79,13 @@ def test_a_mistake_is_named(load, saved, message):
 
 def test_five_thousand_products(load):
     site = load("name,price\nmug,1\n" + "".join(f"item {n},{n}\n" for n in range(4999)))
-    assert (len(site.catalogue), len(site.objects)) == (5000, 1)
+    assert (len(site.catalogue.listings), len(site.objects)) == (5000, 1)
 
 
 def test_nothing_outside_the_sites_folder_is_read(load, folder):
-    (folder.parent / "secret.png").touch()
+    (folder.parent / "secret.png").write_bytes(PORTRAIT.read_bytes())
     (folder / "link.png").symlink_to(folder.parent / "secret.png")
-    (folder / "mine.png").touch()
+    (folder / "mine.png").write_bytes(PORTRAIT.read_bytes())
     images = [
         load(f"name,image\nmug,{name}").products["mug"].image
         for name in ("mine.png", "../secret.png", "link.png", "site.yaml")

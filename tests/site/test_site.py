@@ -1,11 +1,14 @@
 import json
+from datetime import datetime
 
 import pytest
 from hypothesis import given
 from hypothesis.strategies import binary, integers, sampled_from
 
 from pepper_app.errors import UserError
+from pepper_app.site.languages import ENGLISH, LANGUAGES
 from pepper_app.site.parser import load_site
+from pepper_app.site.store import Store, contrast
 
 SMALLEST = "table: {height: 0.75}\nobjects:\n  - {name: mug, position: [0.60, 0.30, 0.80]}\n"
 
@@ -72,8 +75,15 @@ def test_names_stay_as_typed(load, name):
         (SMALLEST.replace("0.60, 0.30, 0.80", "-1, 0, 1"), "cannot bring 'mug'"),
         (SMALLEST + "objects: []", "'objects' is given twice"),
         (SMALLEST.replace("  -", "\t-"), "Indent with spaces"),
-        (SMALLEST + "format: 2", "Upgrade"),
+        (SMALLEST + "format: 3", "Upgrade"),
         (SMALLEST + "hours: 9-5", "24-hour clock"),
+        (SMALLEST + "hours: 9:00-5:30", "would run overnight. Write the 24-hour clock, as 09:00-17:30"),
+        (SMALLEST + "hours: {lundi: 9-17}", "'lundi' is no day"),
+        (SMALLEST + "hours: {mon-fri: 9-17, friday: 9-12}", "Friday has hours twice"),
+        (SMALLEST + "hours: closed", "never open"),
+        (SMALLEST + "language: Frensh", "Did you mean 'French'"),
+        (SMALLEST + "colour: #aa0000", "in quotes"),
+        (SMALLEST.replace("mug", '"Tea \\ud83c"'), "line 3: .* half of a character"),
         ("table: {height: 0.75}", "has no 'objects'"),
         ("", "is empty"),
         ("[" * 5000, "not YAML"),
@@ -95,6 +105,48 @@ def test_a_missing_site_is_refused(refusal):
 def test_check_warns_of_objects_too_close_to_tell_apart(cli, tmp_path):
     (tmp_path / "shop.yaml").write_text(SMALLEST + "  - {name: cup, position: [0.60, 0.25, 0.80]}")
     assert "mug and cup are 3° apart" in cli("check", "shop.yaml").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (SMALLEST + "visitor: [4.5, 0]", "Visitors stand 450 cm ahead, out of the range"),
+        (SMALLEST + "visitor: [-1, 0]", "Visitors stand 100 cm behind, out of the range"),
+        (SMALLEST + "  - {name: vase, position: [2, 0, 0.05]}\nvisitor: [1.3, 0]", "vase is on the floor behind the"),
+        (SMALLEST + "logo: gone.png", "The logo, 'gone.png', is missing"),
+        (SMALLEST + "pictures: {Mug: gone.png}", "The picture of mug, 'gone.png', is missing"),
+        (SMALLEST + "card: [Allergens]", "no such column"),
+        (SMALLEST + "language: Czech", "no Czech version"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_what_is_doubtful_gets_a_warning(load, text, warning):
+    assert [found for found in load(text).warnings() if warning in found]
+
+
+def test_hours_by_weekday(load):
+    site = load(SMALLEST + "hours: {Mon-Thu: '9h-12h30, 14h-19h', friday: 9am-5:30pm, sat: 18:00-2:00}")
+    times = [(1, 8), (1, 9), (2, 13), (4, 18), (5, 17), (5, 18), (6, 12), (6, 23), (7, 1), (7, 12)]  # from a Monday
+    open_at = [(day, hour) for day, hour in times if not site.is_closed(datetime(2027, 3, day, hour))]
+    assert open_at == [(1, 9), (4, 18), (5, 17), (6, 23), (7, 1)]
+    assert load(json.dumps(site.as_json())) == site
+    assert not load(SMALLEST + "hours: {sun: 22:00-05:30}").is_closed(datetime(2027, 3, 1, 5)), "into Monday"
+
+
+def test_every_shipped_text_follows_the_language(load):
+    for language in ("French", "German", "Spanish"):
+        for page in ("tablet", "sign"):
+            assert not set(LANGUAGES[language].texts(page).values()) & set(ENGLISH.texts(page).values())
+    assert load(SMALLEST + "language: français").tablet["back"] == "Retour"
+    saved_in_format_1 = load(SMALLEST + "language: French\ntablet: {title: Salut, back: Back}")
+    assert (saved_in_format_1.tablet["title"], saved_in_format_1.tablet["back"]) == ("Salut", "Retour")
+
+
+@given(binary(min_size=3, max_size=3))
+def test_text_can_be_read_whatever_the_stores_colour(rgb):
+    palette = Store(colour=f"#{rgb.hex()}").palette
+    assert contrast(palette["deep"], "#ffffff") >= 4.5
+    assert contrast(palette["on"], palette["colour"]) >= 4
 
 
 def test_a_site_may_be_empty(load):

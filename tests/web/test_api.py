@@ -1,5 +1,6 @@
 """The HTTP API, on a stepped shop."""
 
+from datetime import timedelta
 from ipaddress import IPv4Interface
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from shop_day import TABLE
 
 import pepper_app.web
+from pepper_app.shop.visit import Visit
 from pepper_app.site.parser import load_site
 from pepper_app.web.pages import read_secret, shop_app, tablet_key
 
@@ -123,15 +125,15 @@ def test_saving_keeps_the_previous_site_and_a_broken_one_replaces_nothing(day, s
     assert (
         "cannot bring 'mat'" in staff.post("/api/objects", json={"name": "mat", "x": 0.2, "y": 0, "z": 0}).json["error"]
     )
-    assert "no column 'name'" in staff.put("/api/catalogue", data="title\nmug").json["error"]
+    assert "no column 'name'" in staff.put("/api/catalogue", data="thing\nmug").json["error"]
     assert path.read_text() == TABLE
-    assert not list(day.folder.glob("*.csv"))
+    assert not list(day.folder.rglob("*.csv"))
 
     staff.put("/api/catalogue", data="Name;Price\nMug;3,50 €")
     assert (day.folder / "site.yaml.previous").read_text() == TABLE
     staff.delete("/api/objects", json={"name": "apple"})
     assert load_site(path) == day.shop.site
-    assert (day.folder / "site.yaml.commented").read_text() == TABLE, "comments outlast any number of saves"
+    assert path.read_text().startswith(TABLE[:100]), "comments outlast any number of saves"
     assert (day.shop.site.find("apple"), day.shop.site.products["mug"].price) == (None, "3,50 €")
 
 
@@ -142,6 +144,36 @@ def test_a_wrong_request_gets_its_cause(staff, body):
     response = staff.post("/api/objects", json=body)
     assert response.status_code == 400
     assert response.json["error"].startswith(("Give", "Send"))
+
+
+def test_half_a_character_is_refused_wherever_text_comes_in(day, staff):
+    for response in (
+        staff.post("/api/objects", json={"name": "Tea \ud83c", "x": 1, "y": 0, "z": 0.7}),
+        staff.patch("/api/settings", json={"name": "Tea \ud83c"}),
+        staff.patch("/api/settings", json={"card": ["\udf75"]}),
+    ):
+        assert (response.status_code, "half of a character" in response.json["error"]) == (400, True)
+    assert (day.folder / "site.yaml").read_text() == TABLE
+
+
+@pytest.mark.parametrize("body", [[], {}, {"objects": []}, {"hours": {"monday": [1]}}, {"name": ["a"]}, {"hours": 5}])
+def test_wrong_settings_are_refused(day, staff, body):
+    assert staff.patch("/api/settings", json=body).status_code == 400
+    assert (day.folder / "site.yaml").read_text() == TABLE
+
+
+def test_the_journal_keeps_visits_for_the_sites_retention_period(day, staff):
+    for days_ago in (400, 100, 10):
+        day.shop.journal.add_visit(Visit(day.now() - timedelta(days_ago)))
+
+    def kept():
+        day.run(1)
+        return staff.get("/api/report/hours.csv").text.count("This store")
+
+    day.started += timedelta(1)
+    assert kept() == 2
+    staff.patch("/api/settings", json={"retention_days": 30})
+    assert kept() == 1
 
 
 NEWER_SYNTAX = {

@@ -11,7 +11,6 @@ from staging import Stage
 
 from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.site.parser import load_site
-from pepper_app.web.pages import tablet_key
 from pepper_tools.sim.host import serve
 from pepper_tools.sim.services import naoqi
 from pepper_tools.sim.world import WallClock, World
@@ -44,6 +43,7 @@ def test_from_an_empty_site_to_the_report(start, browser, tmp_path, table):
             "run", "--robot", session.endpoints()[0], "--site", "site.yaml", "--data", "data", "--fps", 8
         )
         url, secret = re.search(r"http\S+", application.stderr.readline())[0], (tmp_path / "data/secret").read_text()
+        tablet_url = re.search(r"http\S+", application.stderr.readline())[0]
 
         staff = open_page(url)
         staff.get_by_label("Secret").fill("a guess")
@@ -52,7 +52,10 @@ def test_from_an_empty_site_to_the_report(start, browser, tmp_path, table):
         staff.screenshot(path=tmp_path / "login.png")
         staff.get_by_label("Secret").fill(secret)
         staff.get_by_role("button", name="Open", exact=True).click()
-        staff.get_by_label("Catalogue").set_input_files(tmp_path / "range.csv")
+        staff.get_by_role("button", name="Products").click()
+        staff.get_by_label("Choose a product list").set_input_files(tmp_path / "range.csv")
+        staff.get_by_role("button", name="Use this list").click()
+        staff.get_by_role("button", name="Display", exact=True).click()
         expect(staff.locator("#products option")).to_have_count(3)
         staff.get_by_role("button", name="Set up the display").click()
         for name, turns in (("mug", ["Left"]), ("bottle", ["Right", "Right"])):
@@ -71,9 +74,10 @@ def test_from_an_empty_site_to_the_report(start, browser, tmp_path, table):
             )
         staff.screenshot(path=tmp_path / "staff.png", full_page=True)
         staff.get_by_role("button", name="Done").click()
+        staff.get_by_role("button", name="Today").click()
 
-        tablet = open_page(f"{url}tablet/?key={tablet_key(secret)}")
-        expect(tablet.locator("#products button")).to_have_count(2)
+        tablet = open_page(tablet_url)
+        expect(tablet.locator("#products .product")).to_have_count(2)
         expect(tablet.locator("#notice")).to_contain_text("keeps no pictures")
         tablet.screenshot(path=tmp_path / "attract.png")
         stage = Stage(table.visitor)
@@ -85,22 +89,22 @@ def test_from_an_empty_site_to_the_report(start, browser, tmp_path, table):
         tablet.screenshot(path=tmp_path / "card.png")
 
         tablet.get_by_role("button", name="Back").click()
+        tablet.wait_for_timeout(1000)  # a quicker tap counts as a double tap
         tablet.get_by_role("button", name="mug").click()
-        expect(tablet.locator("#text")).to_have_text("Stoneware <b>&</b> glazed by hand.")
+        expect(tablet.locator("#text")).to_have_text("Stoneware & glazed by hand.")
+        tablet.wait_for_timeout(1000)
         with tablet.expect_response(lambda response: "/tap" in response.url):
             tablet.get_by_role("button", name="Show me").click()
         eventually(lambda: world.joints().head_yaw > 0.42 and world.joints().head_pitch > 0.3)
-        assert (
-            tablet.request.get(f"{url}tablet/image?key={tablet_key(secret)}&product=mug").body()
-            == PORTRAIT.read_bytes()
-        )
+        assert tablet.request.get(tablet_url.replace("?", "image?product=mug&")).body() == PORTRAIT.read_bytes()
 
         world.scene.visitors = []
-        expect(staff.locator("#counts")).to_contain_text("1 visits")
+        expect(staff.locator("#counts")).to_contain_text("1 visit,")
+        staff.get_by_role("button", name="Reports").click()
         staff.wait_for_timeout(1500)
         with staff.expect_popup() as opened:
             staff.get_by_role("button", name="Open the report").click()
-        expect(opened.value.get_by_role("row", name="Tapped the tablet")).to_contain_text("100%")
+        expect(opened.value.get_by_role("region", name="Tapped the tablet")).to_contain_text("100%")
         opened.value.screenshot(path=tmp_path / "report.png", full_page=True)
         application.terminate()
         assert application.wait(60) == 0

@@ -12,7 +12,12 @@ const CAPTIONS = {
 };
 
 export const byId = (id) => document.getElementById(id);
-export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+export function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
 
 export class LiveView {
   constructor(get) {
@@ -22,18 +27,14 @@ export class LiveView {
 
   showSite(site, onPick) {
     this.plan = new Plan(byId("plan"), site, onPick);
-    const rows = site.hypotheses.map((name) => {
-      const row = element("label");
-      row.append(element("span", { textContent: name }), element("progress", { value: 0 }), element("output"));
-      return row;
-    });
+    const rows = site.hypotheses.map((name) => element("label", {}, element("span", {}, name), element("progress", { value: 0 }), element("output")));
     byId("beliefs").replaceChildren(...rows);
   }
 
-  async run(periodMs, onStep, whenGone) {
+  async run(periodMs, onStep, whenGone, isWanted = () => true) {
     try {
-      const response = await this.get("live");
-      if (response.ok) {
+      const response = isWanted() && (await this.get("live"));
+      if (response?.ok) {
         const live = await response.json();
         const picture = await createImageBitmap(await (await this.get("view.jpg")).blob());
         byId("view").getContext("2d").drawImage(picture, 0, 0);
@@ -45,7 +46,7 @@ export class LiveView {
       byId("caption").textContent = whenGone;
       await new Promise((resolve) => setTimeout(resolve, 1000));
     }
-    setTimeout(() => this.run(periodMs, onStep, whenGone), periodMs);
+    setTimeout(() => this.run(periodMs, onStep, whenGone, isWanted), periodMs);
   }
 
   show(live) {

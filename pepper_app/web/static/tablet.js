@@ -1,17 +1,37 @@
-// ES5 only: the tablet's browser is Chrome 44.
+// ES5 only: the tablet's browser is Chrome 44. Every word that it shows comes from /tablet/screen.
 (function () {
   "use strict";
 
-  var REFRESH_MS = 250;
-  var shown = "";
+  var PREVIEW = /[?&]preview\b/.test(location.search); // on the staff page, where a tap must not move the robot
+  var REFRESH_MS = PREVIEW ? 1000 : 250;
+  var DOWN_AFTER_MS = 3000;
+  var SETTLE_MS = 600; // a tap this soon after the last one was meant for the screen before
+  var REWIND_AFTER_MS = 60000;
+
+  var latest = null; // the last screen that the application sent
+  var drawn = {}; // what each part was last drawn from
+  var heardAt = 0;
+  var tappedAt = -Infinity;
+  var touchedAt = 0;
+  var previewed = null;
 
   function byId(id) {
     return document.getElementById(id);
   }
 
-  function add(parent, tag, text) {
+  function now() {
+    return performance.now();
+  }
+
+  // A line must not break inside "1 249,00 €" or "75 cl", or between a word and its French punctuation.
+  function unbroken(text) {
+    return (text || "").replace(/(\d) (?=[\d€£$%]|[cmk]?[lg]\b)/g, "$1\u00a0").replace(/« /g, "«\u00a0").replace(/ (?=[»!?:;])/g, "\u00a0");
+  }
+
+  function add(parent, tag, text, className) {
     var child = parent.appendChild(document.createElement(tag));
-    child.textContent = text;
+    child.textContent = unbroken(text);
+    child.className = className || "";
     return child;
   }
 
@@ -20,57 +40,190 @@
     return path + (location.search || "?") + "&" + (query || "");
   }
 
-  function send(method, path, body, done) {
+  function send(method, url, body, done) {
     var request = new XMLHttpRequest();
-    request.open(method, address(path));
-    request.timeout = 3000;
+    request.open(method, url);
+    request.timeout = DOWN_AFTER_MS;
     request.setRequestHeader("Content-Type", "application/json");
     request.onloadend = function () {
-      done(request.status === 200 ? request.responseText : null);
+      done(request.status === 200 ? JSON.parse(request.responseText) : null);
     };
     request.send(body && JSON.stringify(body));
   }
 
-  function button(parent, label, tile, product) {
-    var made = add(parent, "button", label);
-    made.onclick = function () {
-      send("POST", "tap", { tile: tile, product: product }, function () {
-        send("GET", "screen", null, show);
+  function onTap(element, tile, product) {
+    element.onclick = function () {
+      if (now() - tappedAt < SETTLE_MS) return;
+      tappedAt = now();
+      if (PREVIEW) {
+        previewed = product || "";
+        return refresh();
+      }
+      send("POST", address("tap"), { tile: tile, product: product }, function () {
+        tappedAt = now();
+        refresh();
       });
     };
-    return made;
   }
 
-  function show(text) {
-    if (!text || text === shown) return;
-    shown = text;
-    var screen = JSON.parse(text);
-    var product = screen.product;
-    document.body.className = product ? "card" : "";
-    byId("title").textContent = product ? product.name : screen.texts.title;
-    byId("price").textContent = product ? product.price : "";
-    byId("text").textContent = product ? product.description : screen.message || screen.texts.welcome;
-    byId("notice").textContent = screen.texts.notice;
-    var image = product && product.image;
-    byId("picture").textContent = product && !image ? product.name.charAt(0).toUpperCase() : "";
-    byId("picture").style.backgroundImage = image ? 'url("' + address("image", "product=" + encodeURIComponent(product.key)) + '")' : "";
-
-    byId("products").textContent = byId("tiles").textContent = "";
-    screen.products.forEach(function (item) {
-      var tile = button(byId("products"), "", null, item.key);
-      add(tile, "b", item.name);
-      add(tile, "span", item.price);
-    });
-    screen.tiles.forEach(function (tile) {
-      button(byId("tiles"), tile.label, tile.name, product && product.key);
-    });
-    if (product) button(byId("tiles"), screen.texts.back, null, null).className = "back";
+  // Drawing again would lose the scroll position, and reload the pictures.
+  function drawIfChanged(part, content, draw) {
+    var text = JSON.stringify(content);
+    if (drawn[part] !== text) draw(content);
+    drawn[part] = text;
   }
 
-  (function refresh() {
-    send("GET", "screen", null, function (text) {
-      show(text);
-      setTimeout(refresh, REFRESH_MS);
+  function addPicture(parent, product) {
+    var frame = add(parent, "div", "", "picture brand-text");
+    var initial = add(frame, "span", product.name.match(/^[\ud800-\udbff]?./)[0].toUpperCase());
+    initial.setAttribute("aria-hidden", "true");
+    if (!product.image) return;
+    var image = add(frame, "img");
+    image.alt = "";
+    image.onerror = function () {
+      frame.removeChild(image);
+    };
+    image.src = address("image", "product=" + encodeURIComponent(product.key) + "&version=" + product.image);
+  }
+
+  function setPrice(element, product) {
+    element.textContent = unbroken(product.price);
+    if (product.old_price) add(element, "s", product.old_price);
+  }
+
+  function drawStore(store) {
+    var ground = ".brand-ground { background: " + store.colour + "; color: " + store.on + "; }";
+    byId("colours").textContent = ground + " .brand-text { color: " + store.deep + "; }";
+    byId("store").textContent = store.logo ? "" : store.name;
+    if (!store.logo) return;
+    var logo = add(byId("store"), "img");
+    logo.alt = store.name || "";
+    logo.src = address("logo", "version=" + store.logo);
+  }
+
+  function drawProducts(products) {
+    var list = byId("products");
+    list.textContent = "";
+    list.className = products.length <= 4 ? "few very-few" : products.length <= 6 ? "few" : "";
+    products.forEach(function (product) {
+      var tile = add(list, "div", "", "product"); // in Chrome 44 a button cannot be a flex container
+      tile.setAttribute("role", "button");
+      addPicture(tile, product);
+      add(tile, "b", product.name);
+      setPrice(add(tile, "p", "", "brand-text"), product);
+      onTap(tile, null, product.key);
+    });
+  }
+
+  function drawCard(product) {
+    if (!product) return;
+    byId("picture").textContent = byId("details").textContent = "";
+    addPicture(byId("picture"), product);
+    byId("title").textContent = unbroken(product.name);
+    setPrice(byId("price"), product);
+    byId("text").textContent = unbroken(product.description);
+    product.details.forEach(function (detail) {
+      add(byId("details"), "dt", detail[0]);
+      add(byId("details"), "dd", detail[1]);
+    });
+  }
+
+  function drawTiles(content) {
+    var row = byId(content.view).querySelector(".tiles");
+    row.textContent = "";
+    content.tiles.forEach(function (tile) {
+      onTap(add(row, "button", tile.label, "brand-ground"), tile.name, content.product);
+    });
+  }
+
+  function drawWords(words) {
+    document.documentElement.lang = words.language;
+    byId("greeting").textContent = words.texts.title;
+    byId("invitation").textContent = words.texts[words.invitation];
+    byId("notice").textContent = words.texts.notice;
+    byId("back").textContent = words.texts.back;
+    byId("message").textContent = unbroken(words.message);
+    eachView(function (view) {
+      view.querySelector(".down").textContent = words.texts.more;
+    });
+  }
+
+  function show(screen, isUp) {
+    var key = screen.product && screen.product.key;
+    var hasContent = screen.products.length || screen.tiles.length || screen.message;
+    var view = !isUp ? "away" : key ? "card" : hasContent ? "welcome" : "empty";
+    var watching = isUp && screen.watching;
+    var invitation = watching ? "welcome" : isUp && screen.products.length ? "browse" : "away";
+    byId("screen").className = view + (watching ? " watching" : "");
+    drawIfChanged("words", { language: screen.language, texts: screen.texts, invitation: invitation, message: screen.message }, drawWords);
+    drawIfChanged("store", screen.store, drawStore);
+    drawIfChanged("products", screen.products, drawProducts);
+    drawIfChanged("card", screen.product, drawCard);
+    drawIfChanged("tiles", { view: key ? "card" : "welcome", product: key, tiles: screen.tiles }, drawTiles);
+    drawIfChanged("subject", [key, screen.message], function () {
+      if (key || screen.message) scrollerOf(byId(key ? "card" : "welcome")).scrollTop = 0;
+    });
+    if (now() - touchedAt > REWIND_AFTER_MS) scrollerOf(byId("welcome")).scrollTop = 0;
+    eachView(showScrolling);
+  }
+
+  function eachView(visit) {
+    Array.prototype.forEach.call(document.querySelectorAll(".view"), visit);
+  }
+
+  function scrollerOf(view) {
+    return view.querySelector(".scroller");
+  }
+
+  // Nobody expects a robot's chest to scroll, so buttons say when there is more.
+  function showScrolling(view) {
+    var scroller = scrollerOf(view);
+    var above = scroller.scrollTop > 2;
+    var below = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight > 2;
+    view.className = "view" + (above || below ? " scrolls" : "") + (below ? " has-more" : "");
+    view.querySelector(".up").disabled = !above;
+    view.querySelector(".down").disabled = !below;
+  }
+
+  function makeScrollable(view) {
+    var scroller = scrollerOf(view);
+    scroller.onscroll = function () {
+      touchedAt = now();
+      showScrolling(view);
+    };
+    view.querySelector(".up").onclick = glide.bind(null, scroller, -1, 8);
+    view.querySelector(".down").onclick = glide.bind(null, scroller, 1, 8);
+  }
+
+  function glide(scroller, direction, steps) {
+    scroller.scrollTop += direction * 0.09 * scroller.clientHeight;
+    if (steps > 1) requestAnimationFrame(glide.bind(null, scroller, direction, steps - 1));
+  }
+
+  var asked = 0;
+  function refresh(then) {
+    var number = ++asked;
+    send("GET", address("screen", previewed ? "product=" + encodeURIComponent(previewed) : ""), null, function (screen) {
+      if (screen) heardAt = now();
+      if (number === asked) latest = screen || latest; // an earlier answer may come later
+      if (latest) show(latest, now() - heardAt < DOWN_AFTER_MS);
+      if (then) then();
+    });
+  }
+
+  function fitTheWindow() {
+    var page = document.documentElement;
+    var scale = Math.min(page.clientWidth / 1280, page.clientHeight / 800);
+    byId("screen").style.transform = scale === 1 ? "" : "scale(" + scale + ")";
+  }
+
+  window.onresize = fitTheWindow;
+  fitTheWindow();
+  eachView(makeScrollable);
+  onTap(byId("back"), null, null);
+  (function keepRefreshing() {
+    refresh(function () {
+      setTimeout(keepRefreshing, REFRESH_MS);
     });
   })();
 })();

@@ -19,6 +19,9 @@ DEBIAN = [
     "python3-flask",
     "python3-waitress",
     "python3-prometheus-client",
+    "python3-bs4",
+    "python3-openpyxl",
+    "python3-ruamel.yaml",
     "base-files",
     "tzdata",
 ]
@@ -40,6 +43,7 @@ MODULES = (
     "waitress",
     "prometheus_client",
     "decorator.py",
+    *("bs4", "soupsieve", "typing_extensions.py", "openpyxl", "et_xmlfile", "ruamel"),
     "*.dist-info",
 )
 UNUSED = shutil.ignore_patterns(

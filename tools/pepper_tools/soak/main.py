@@ -144,7 +144,7 @@ def soak(options: Namespace) -> int:
         "people": "simulated",
         "hours": options.hours,
         "visits": journal.as_json()["visits"],
-        "lost_records": journal.lost,
+        "lost_records": journal.as_json()["lost_records"],
         "glances": run.glances,
         "faults": run.faults.total(),
         "kinds_of_fault": f"{len(run.faults)} of {len(FAULTS)}",

@@ -1,0 +1,91 @@
+"""One store's figures, summed from its journal."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from pepper_app.shop.journal_file import read_journal
+from pepper_app.site.model import Object
+
+STAGES = ("passed", "eye_contact", "looked", "tapped")
+PERIOD = "WHERE at >= :since AND at < :until"
+UNLISTED_CELL, MOST_UNLISTED = 0.3, 10  # metres; and places for each journal
+
+
+@dataclass
+class StoreFigures:
+    """Products are kept by case-folded name, so that "candle" and "Candle" have one history."""
+
+    name: str
+    journal: Path
+    lost: int  # records that are missing from the journal
+    hours: dict[str, Counter[str]] = field(default_factory=dict)  # by "YYYY-MM-DD HH"
+    products: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    spellings: dict[str, str] = field(default_factory=dict)
+    objects: list[Object] = field(default_factory=list)
+    unlisted: list[dict[str, Any]] = field(default_factory=list)
+    faults: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def read(cls, name: str, path: Path, since: str, until: str) -> Self:
+        with read_journal(path) as journal:
+            figures, period = cls(name, path, journal.lost), {"since": since, "until": f"{until}~"}
+            figures._read_visits(journal.database, period)
+            figures._read_products(journal.database, period)
+            figures._read_unlisted(journal.database, period)
+        return figures
+
+    @property
+    def visits(self) -> dict[str, int]:
+        return {stage: sum(counts[stage] for counts in self.hours.values()) for stage in STAGES}
+
+    @property
+    def days(self) -> int:
+        """On which anyone was seen."""
+        return len({hour[:10] for hour in self.hours})
+
+    @property
+    def looks(self) -> dict[str, int]:
+        return {thing.name: self.products[thing.name.casefold()]["looks"] for thing in self.objects}
+
+    @property
+    def favourite(self) -> str | None:
+        looked_at = [key for key, counts in self.products.items() if counts["looks"]]
+        return self.spellings[max(looked_at, key=lambda key: self.products[key]["looks"])] if looked_at else None
+
+    def _read_visits(self, database: sqlite3.Connection, period: dict[str, str]) -> None:
+        stages = "count(*), sum(eye_contact), sum(looks > 0), sum(taps > 0)"
+        for hour, *counts in database.execute(
+            f"SELECT substr(at, 1, 13), {stages} FROM visits {PERIOD} GROUP BY 1", period
+        ):
+            self.hours[hour] = Counter(dict(zip(STAGES, counts, strict=True)))
+        self.faults.update(dict(database.execute(f"SELECT cause, count(*) FROM faults {PERIOD} GROUP BY 1", period)))
+
+    def _read_products(self, database: sqlite3.Connection, period: dict[str, str]) -> None:
+        """A product is spelled as it is on display now."""
+        for name, count, dwell in database.execute(
+            f"SELECT object, count(*), sum(dwell) FROM looks {PERIOD} GROUP BY 1", period
+        ):
+            self._count(name, looks=count, dwell_s=dwell)
+        for name, count in database.execute(
+            f"SELECT object, count(*) FROM taps {PERIOD} AND object NOT NULL GROUP BY 1", period
+        ):
+            self._count(name, taps=count)
+        for name, *position in database.execute("SELECT object, x, y, z FROM places ORDER BY rowid"):
+            self._count(name)
+            self.objects.append(Object(name, tuple(position)))
+
+    def _count(self, name: str, **counts: float) -> None:
+        self.spellings[name.casefold()] = name
+        self.products[name.casefold()].update(counts)
+
+    def _read_unlisted(self, database: sqlite3.Connection, period: dict[str, str]) -> None:
+        cells = ", ".join(f"round({axis} / {UNLISTED_CELL})" for axis in "xyz")
+        query = f"SELECT avg(x), avg(y), avg(z), count(*) FROM unlisted {PERIOD} GROUP BY {cells} ORDER BY 4 DESC"
+        source = {"store": self.name, "journal": str(self.journal)}
+        self.unlisted = [
+            source | {"position": [round(value, 2) for value in position], "looks": count}
+            for *position, count in database.execute(f"{query} LIMIT {MOST_UNLISTED}", period)
+        ]

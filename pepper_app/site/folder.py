@@ -1,0 +1,35 @@
+"""The folder that a site's files are in."""
+
+from contextlib import suppress
+from pathlib import Path
+
+
+class Folder:
+    """Finds files by the names that a site gives, and remembers each one, to notice when it changes or appears."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._stamps: dict[Path, tuple[int, int, int] | None] = {}
+
+    def find(self, name: str) -> Path | None:
+        """The file of that name, if there is one and it lies within the folder."""
+        path = self.path / name.replace("\\", "/")
+        self.watch(path)
+        with suppress(OSError, ValueError):
+            if path.is_file() and path.resolve().is_relative_to(self.path.resolve()):
+                return path
+        return None
+
+    def watch(self, path: Path) -> None:
+        self._stamps[path] = _stamp(path)
+
+    def has_changed(self) -> bool:
+        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    """The time of change, unlike that of modification, is not kept when a file is copied over another."""
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        return (status.st_mtime_ns, status.st_ctime_ns, status.st_size) if path.is_file() else None
+    return None

@@ -1,0 +1,123 @@
+"""The site's files while the application runs: it follows edits made by hand, and saves changes without losing any."""
+
+import os
+import re
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
+from pathlib import Path
+
+from pepper_app.errors import UserError
+from pepper_app.files import write_whole
+from pepper_app.site.document import Document
+from pepper_app.site.folder import Folder
+from pepper_app.site.history import History, Version
+from pepper_app.site.model import FORMAT, Site
+from pepper_app.site.parser import EXAMPLES, parse_site
+from pepper_app.site.setting import Setting, read_bounded
+
+
+class SiteFile:
+    """Holds the `site` that was read from `path`, and gives each new version to `on_change`."""
+
+    def __init__(self, site: Site, path: Path, on_change: Callable[[Site], None]) -> None:
+        self.site, self.history = site, History(path)
+        self.revision = secrets.token_hex(6)  # changes with the site or its history, and differs after a restart
+        self._path, self._on_change, self._lock = path, on_change, threading.RLock()
+        self._folder, self._read_on = Folder(path.parent), date.min  # a sale may start or end with the day
+        self._working: bytes | None = None
+        self._mistake: str | None = None
+
+    def reload(self) -> str | None:
+        """Takes up a change to any of the site's files. Returns their mistake, if they have one."""
+        with self._lock:
+            if self._folder.has_changed() or self._read_on != date.today():
+                self._read_again(files_changed=self._folder.has_changed())
+            return self._mistake and f"{self._for_staff(self._mistake)} The last working site is still in use."
+
+    @contextmanager
+    def editing(self) -> Iterator[Document]:
+        """Gives the file as it is now. Nothing else changes the site until the block ends."""
+        with self._lock:
+            self._refuse_an_example()
+            self.reload()
+            content = read_bounded(self._path)
+            if self._mistake and self._mistake.startswith(str(self._path)) and content != self._working:
+                mistake = self._for_staff(self._mistake)
+                raise UserError(f"A hand edit has a mistake, so nothing was saved. Mend it, or press Undo. {mistake}")
+            try:
+                yield Document(content)
+            finally:
+                self.history.forget_unused_uploads(read_bounded(self._path))
+
+    def try_out(self, content: bytes) -> Site:
+        """The site that this content would give."""
+        try:
+            return parse_site(Setting.parse(content, self._path))
+        except UserError as error:
+            # The refused version is never saved, so its line numbers would mean nothing to staff.
+            where = rf"^{re.escape(str(self._path))}, line \d+: (.)"
+            message = re.sub(where, lambda match: match[1].upper(), str(error))
+            raise UserError(self._for_staff(message)) from error
+
+    def save(self, document: Document, what: str) -> None:
+        if document.has("format"):
+            document.set("format", FORMAT)
+        self._replace(document.content(), what)
+
+    def restore(self, number: int) -> None:
+        with self._lock:
+            self._refuse_an_example()
+            self.reload()
+            if not (version := self.history.get(number)):
+                raise UserError("That version is no longer kept. Choose a later one.")
+            last = self.history.versions[-1]
+            what = f"Undid: {last.undoes}" if last.before == number else f"Went back to {version.at}"
+            self._replace(version.text.encode(), what, version)
+
+    def _replace(self, content: bytes, what: str, restored: Version | None = None) -> None:
+        self.try_out(content)
+        if content != (before := read_bounded(self._path)):
+            self.history.add(before, "As it first was" if not self.history.versions else "Edited by hand")
+            write_whole(self._path.with_name(f"{self._path.name}.previous"), before)
+            write_whole(self._path, content)
+            self.history.add(content, what, restored=restored)
+            self._read_again(files_changed=True)
+
+    def _read_again(self, files_changed: bool) -> None:
+        self._folder, self._read_on = Folder(self._path.parent), date.today()
+        self._folder.watch(self._path)
+        content, working = b"", self._working
+        try:
+            content = read_bounded(self._path)
+            site = parse_site(Setting.parse(content, self._path), self._folder)
+        except (UserError, OSError) as error:
+            self._mistake = str(error) if isinstance(error, UserError) else f"{error}. Put the file back."
+        else:
+            self._mistake, self._working = None, content
+            if files_changed or site != self.site:
+                self.site = site
+                self._on_change(site)
+        if content and content != working and self._path.parent != EXAMPLES:
+            self._note_hand_edit(working, content)
+        self.revision = secrets.token_hex(6)
+
+    def _note_hand_edit(self, before: bytes | None, content: bytes) -> None:
+        """A site that is never changed gets no history."""
+        with suppress(OSError):  # the edit takes effect even where nothing can be written
+            if before and not self.history.versions:
+                self.history.add(before, "As it first was")
+            if self.history.versions:
+                what = "Edited by hand, with a mistake" if self._mistake else "Edited by hand"
+                self.history.add(content, what, works=not self._mistake)
+
+    def _refuse_an_example(self) -> None:
+        if self._path.parent == EXAMPLES:
+            raise UserError("This site is a shipped example. Run with a site file of your own to change it.")
+
+    def _for_staff(self, message: str) -> str:
+        """Staff know a file by its own name, and not by where the robot keeps it."""
+        folder = re.escape(f"{self._path.parent}{os.sep}")
+        return re.sub(rf"^({folder})?([^/\\]*-uploads[/\\]\w+[/\\])?", "", message)

@@ -1,0 +1,47 @@
+"""Text that people bring: from bytes, from a web shop's markup, or typed into a page."""
+
+import html
+import re
+import unicodedata
+
+from bs4 import BeautifulSoup, UnicodeDammit
+
+from pepper_app.errors import UserError
+
+BLOCKS = ("p", "br", "div", "li", "tr", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6")
+# Only real tags count, so that "<0.6 l>" and "size <M>" stay as they are.
+TAG = re.compile(rf"<(?:/\w+>|!--|(?:{'|'.join(BLOCKS)}|img|meta|span|strong|ul|ol|hr)\b[^<>]*>)", re.IGNORECASE)
+ENTITY = re.compile(r"&#?\w{1,30};")
+WORDPRESS = re.compile(r"\[/?(?:[a-z]+_\w+|caption|gallery|embed|video)\b[^\[\]]*\]|\\r|\\n")  # shortcodes, line ends
+HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def decode(content: bytes, code_page: str = "cp1252") -> str:
+    """Reads what Excel and Notepad write: UTF-16 or UTF-8, or else the Windows code page."""
+    return UnicodeDammit(content, user_encodings=["utf-8", code_page]).unicode_markup or ""
+
+
+def tidy(text: str) -> str:
+    """The text on one line, with its accents joined to their letters, which macOS may store apart."""
+    if HALF_A_CHARACTER.search(text):
+        raise UserError(f"{text[:60]!r} holds half of a character, such as a cut emoji. Type it again.")
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def field_name(heading: str) -> str:
+    """How a text names a column: "Short description" is {short_description}."""
+    return re.sub(r"\W+", "_", heading.casefold()).strip("_")
+
+
+def without_entities(text: str) -> str:
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def without_markup(text: str) -> str:
+    """The words of a web shop's description. A paragraph or list item that is followed by another ends in a stop."""
+    text = WORDPRESS.sub(" ", text)
+    if not TAG.search(text):
+        return tidy(without_entities(text))
+    page = BeautifulSoup(re.sub(rf"(?i)(?=</?(?:{'|'.join(BLOCKS)})\b)", "\n", text), "html.parser")
+    *parts, last = [part for line in page.get_text().split("\n") if (part := tidy(line))] or [""]
+    return " ".join([*(f"{part}." if part[-1].isalnum() else part for part in parts), last])

@@ -1,0 +1,129 @@
+// Setting up the display: turning the head, placing, dragging and removing products, and realigning.
+import { byId, element } from "../live.js";
+import { ask, on } from "./api.js";
+import { action, numberIn, once, plural, showValue } from "./controls.js";
+import { Marks, pixelAt, zoomBy } from "./picture.js";
+
+const DOWN_AHEAD = [0, 0.4];
+const HINTS = {
+  place: "Choose a product, then tap the middle of its base. Drag a mark to move it.",
+  realign: "Choose a product that is on display, then tap the middle of its base. Two are needed.",
+};
+
+let site, display, health;
+let head = DOWN_AHEAD;
+let firstTap = null;
+
+const isSettingUp = () => Boolean(health?.pauses.includes("set-up"));
+const locate = async (name, fields) => ({ name, ...(await (await ask("locate", "POST", fields)).json()) });
+
+async function turnTo([yaw, pitch]) {
+  head = [Math.max(-2, Math.min(2, yaw)), Math.max(-0.7, Math.min(0.44, pitch))];
+  await ask("head", "PUT", { yaw: head[0], pitch: head[1] });
+}
+
+function chooseTask(task) {
+  byId("task").value = task;
+  for (const part of document.querySelectorAll(".placing")) part.hidden = task !== "place";
+  firstTap = null;
+}
+
+async function place(name, pixel) {
+  const height = numberIn(byId("height")) / 100;
+  await ask("objects", "POST", await locate(name, { ...pixel, height, in_line_with: byId("in-line").value || null }));
+  return `Placed ${name}.`;
+}
+
+async function realignWith(name, pixel) {
+  if (!site.objects.some((thing) => thing.name.toLowerCase() === name.toLowerCase())) throw new Error("Choose a product that is on display.");
+  const point = await locate(name, { ...pixel, known: name });
+  if (!firstTap) {
+    firstTap = point;
+    return `Found ${name}. Now choose a second product, and tap its base.`;
+  }
+  const products = [firstTap, point];
+  firstTap = null;
+  await ask("realign", "POST", { products });
+  return "Realigned.";
+}
+
+async function tapped(event) {
+  if (!isSettingUp()) return "Press Set up the display first.";
+  const name = byId("product").value.trim();
+  if (!name) throw new Error("Choose a product first.");
+  const message = await (byId("task").value === "place" ? place : realignWith)(name, pixelAt(event));
+  byId("product").value = "";
+  return message;
+}
+
+const marks = new Marks((event, { name, level }, pixel) =>
+  action(async () => {
+    if (!pixel) return byId("product").value ? tapped(event) : name;
+    await ask("objects", "POST", await locate(name, { ...pixel, known: name, in_line_with: level ? name : null }));
+    return `Moved ${name}.`;
+  })(event),
+);
+
+function row({ key, name, where, surface, head }, index) {
+  const find = action(async () => {
+    if (!isSettingUp()) chooseTask(health.problems.moved ? "realign" : "place");
+    byId("product").value = key;
+    byId("height").value = Math.round(100 * surface);
+    await turnTo(head);
+    byId("camera").scrollIntoView({ block: "nearest" });
+  });
+  const remove = once(async () => {
+    await ask("objects", "DELETE", { name: key });
+    return `Removed ${name}. Undo brings it back.`;
+  });
+  return element(
+    "li",
+    {},
+    element("b", {}, index + 1),
+    element("span", {}, name, element("small", {}, where)),
+    element("button", { onclick: find, ariaLabel: `Find ${name}`, title: "Turn the head to it" }, "Find"),
+    element("button", { onclick: remove, ariaLabel: `Remove ${name}` }, "Remove"),
+  );
+}
+
+on("site", (news) => {
+  [site, display] = [news.site, news.overview.display];
+  const names = site.objects.map((thing) => thing.name);
+  const choices = new Map([...names, ...site.products].map((name) => [name.toLowerCase(), name]));
+  byId("products").replaceChildren(...[...choices.values()].map((name) => new Option(name)));
+  const inLine = names.includes(byId("in-line").value) ? byId("in-line").value : "";
+  byId("in-line").replaceChildren(new Option("Distance from the tap", ""), ...names.map((name) => new Option(`In line with ${name}`, name)));
+  byId("in-line").value = inLine;
+  byId("placed").replaceChildren(...display.map(row));
+  byId("placed-count").textContent = plural(display.length, "product");
+  [byId("visitor").min, byId("visitor").max] = news.overview.visitor_range.map((metres) => Math.round(100 * metres));
+  showValue(byId("visitor"), Math.round(100 * site.visitor[0]));
+});
+
+on("health", (latest) => {
+  health = latest;
+  byId("setting-up").hidden = byId("turn").hidden = !isSettingUp();
+  byId("invite").hidden = isSettingUp();
+  byId("camera").classList.toggle("setting-up", isSettingUp());
+  if (!isSettingUp()) zoomBy(0);
+});
+
+on("live", (live) => {
+  marks.show(live.marks);
+  if (live.pauses.includes("set-up")) byId("caption").textContent = HINTS[byId("task").value];
+});
+
+byId("view").onclick = (event) => document.body.dataset.tab === "display" && action(tapped)(event);
+byId("task").onchange = ({ target }) => chooseTask(target.value);
+byId("done").onclick = action(async () => void (await ask("head", "DELETE")));
+byId("set-up").onclick = action(() => {
+  chooseTask(health?.problems.moved ? "realign" : "place");
+  return turnTo(DOWN_AHEAD);
+});
+byId("visitor").onchange = action(async ({ target }) => {
+  await ask("visitor", "PUT", { x: numberIn(target) / 100, y: site.visitor[1] });
+  return "Saved.";
+});
+for (const button of document.querySelectorAll("[data-turn]")) {
+  button.onclick = action(() => turnTo(button.dataset.turn.split(",").map((step, axis) => head[axis] + Number(step))));
+}

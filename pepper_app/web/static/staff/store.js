@@ -1,0 +1,74 @@
+// The store's own settings, and how they look: on this page, and in the preview of the tablet.
+import { byId } from "../live.js";
+import { ask, on, upload } from "./api.js";
+import { action, numberIn, showValue, takeFiles } from "./controls.js";
+import { forTheTablet, tabletAddress } from "./pictures.js";
+
+const USUAL_HOURS = "09:00-18:00";
+const settings = document.querySelectorAll("[data-setting]");
+const days = [...byId("hours").querySelectorAll("input")];
+let previewAddress, savedHours, savedRetention;
+
+async function save(changes) {
+  await ask("settings", "PATCH", changes);
+  return "Saved.";
+}
+
+function showBrand(overview) {
+  const { name, logo, deep } = overview.store;
+  document.documentElement.style.setProperty("--brand", deep);
+  byId("store-name").textContent = name ?? "Pepper";
+  document.title = name ? `Pepper: ${name}` : "Pepper: staff";
+  byId("header-logo").hidden = byId("remove-logo").hidden = !logo;
+  if (logo) byId("header-logo").src = tabletAddress(overview, "logo", { version: logo });
+}
+
+// Hours that are being edited are left alone, unless the saved ones have changed.
+function showHours(hours) {
+  if (JSON.stringify(hours ?? null) === savedHours) return;
+  savedHours = JSON.stringify(hours ?? null);
+  byId("always-open").checked = byId("hours").hidden = !hours;
+  for (const day of days) day.value = hours?.[day.id.toLowerCase()] ?? hours ?? USUAL_HOURS;
+}
+
+function showPreview() {
+  const address = byId("tablet").classList.contains("elsewhere") ? "about:blank" : previewAddress;
+  if (address && byId("preview").getAttribute("src") !== address) byId("preview").src = address;
+}
+
+byId("zones").append(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
+on("tab", showPreview);
+on("site", ({ site, overview }) => {
+  if (!byId("language").length) {
+    const options = Object.entries(overview.languages).map(([name, isTranslated]) => new Option(isTranslated ? name : `${name} (texts in English)`, name));
+    byId("language").append(...options);
+  }
+  for (const field of settings) showValue(field, site[field.dataset.setting]);
+  showValue(byId("retention"), (savedRetention = site.retention_days));
+  showBrand(overview);
+  showHours(site.hours);
+  byId("tablet-link").href = previewAddress = tabletAddress(overview, "", { preview: 1 });
+  showPreview();
+});
+
+for (const field of settings) field.onchange = action(() => save({ [field.dataset.setting]: field.value.trim() || null }));
+
+byId("retention").onchange = action(({ target }) => {
+  const days = Math.round(numberIn(target));
+  if (days >= savedRetention || confirm(`Delete all visits older than ${days} days? Undo cannot bring them back.`)) return save({ retention_days: days });
+  target.value = savedRetention;
+});
+
+byId("logo").onchange = action(async ({ target }) => {
+  await upload("logo", "PUT", await forTheTablet(takeFiles(target)[0]));
+  return "Saved.";
+});
+byId("remove-logo").onclick = action(async () => void (await ask("logo", "DELETE")));
+
+byId("always-open").onchange = action(({ target }) => {
+  byId("hours").hidden = target.checked;
+  if (target.checked) return save({ hours: null });
+});
+byId("copy-monday").onclick = () => days.forEach((day) => (day.value = days[0].value));
+byId("hours").onsubmit = (event) => event.preventDefault();
+byId("save-hours").onclick = action(() => save({ hours: Object.fromEntries(days.map((day) => [day.id, day.value.trim() || "closed"])) }));

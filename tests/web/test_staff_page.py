@@ -1,0 +1,206 @@
+"""The staff page, as a technician uses it."""
+
+import re
+
+import numpy as np
+import pytest
+from conftest import eventually
+from playwright.sync_api import expect
+from shop_pages import NAMES, SECRET, SITE, cut_off, press
+
+from pepper_app.runtime.self_test import PORTRAIT
+
+LOGO = b'<svg xmlns="http://www.w3.org/2000/svg" width="30" height="10"><rect width="9" height="9"/></svg>'
+CLICK_WHAT_SLIDES_UP = """(list) => new MutationObserver((_, observer) => {
+  observer.disconnect();
+  setTimeout(() => list.firstChild.lastChild.click(), 150);
+}).observe(list, { childList: true })"""
+
+
+def file(name, content, kind="text/csv"):
+    return {"name": name, "mimeType": kind, "buffer": content}
+
+
+def enter(page, label, text):
+    page.get_by_label(label).fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_it_says_all_is_well_only_when_it_is(open_shop):
+    shop = open_shop()
+    page = shop.staff()
+    verdict, problems = page.locator("#verdict"), page.locator("#problems")
+    expect(verdict).to_have_text("All is well")
+    cut_off(page)
+    expect(verdict).to_have_text("Pepper does not answer")
+    shop.world.voices = ("English",)
+    page.unroute_all()
+    expect(problems).to_contain_text("no voice for French")
+    expect(verdict).to_have_text("Pepper needs attention")
+    shop.world.voices = ("French",)
+    expect(verdict).to_have_text("All is well")
+    shop.frames = False  # the application is stuck, with its own checks
+    expect(problems).to_contain_text("No new pictures")
+
+
+def test_with_a_camera_that_never_worked_it_says_so_and_pause_works(open_shop):
+    shop = open_shop()
+    shop.world.dropped_frames = 1
+    assert shop.shop.counts["frames"] == 0
+    page = shop.staff()
+    expect(page.locator("#verdict")).not_to_have_text("All is well", timeout=1)
+    expect(page.locator("#problems")).to_contain_text("no picture since the start")
+    press(page, "Pause")
+    expect(page.locator("#verdict")).to_contain_text("Paused by staff")
+
+
+def test_it_asks_again_for_a_changed_secret_and_calls_no_right_one_wrong(open_shop):
+    shop = open_shop()
+    page = shop.staff()
+    shop.use_secret(SECRET + "-anew")
+    expect(page.locator("#refused")).to_contain_text("secret has changed")
+    expect(page.locator("#verdict")).to_be_hidden()
+    enter(page, "Secret", "devinée")
+    expect(page.locator("#refused")).to_have_text("That is not this robot's secret.")
+    cut_off(page)
+    enter(page, "Secret", SECRET + "-anew")
+    expect(page.locator("#refused")).to_contain_text("does not answer")
+    page.unroute_all()
+    expect(page.locator("#verdict")).to_have_text("All is well")
+
+
+def test_no_edit_is_lost_and_an_open_page_follows_other_peoples(open_shop):
+    shop = open_shop()
+    page, other = shop.staff("Display"), shop.staff("History")
+    page.locator("#placed").evaluate(CLICK_WHAT_SLIDES_UP)
+    page.get_by_role("button", name=f"Remove {NAMES[0]}").dblclick()
+    expect(page.locator("#placed li")).to_have_count(2)
+    page.wait_for_timeout(500)
+    expect(other.locator("#versions li")).to_contain_text([f"Removed {NAMES[0]}", "As it first was"])
+    assert list(shop.shop.site.products) == NAMES[1:3]
+    press(other, "Undo")
+    expect(page.locator("#placed li")).to_have_count(3)
+
+    (shop.folder / "site.yaml").write_text(SITE + "hours: 9:00-5:30")
+    expect(page.locator("#problems")).to_contain_text(re.compile(r"^site.yaml, line 4: hours"))
+    enter(page, "Visitors stand", "120")
+    expect(page.locator("#said")).to_contain_text("nothing was saved")
+    assert "9:00-5:30" in (shop.folder / "site.yaml").read_text()
+    (shop.folder / "site.yaml").write_text(SITE + "objects: [{name: Tisane, position: [0.9, 0.6, 0.8]}]")
+    expect(page.locator("#warnings")).to_contain_text("'Tisane' is not in the catalogue")
+    enter(page, "Visitors stand", "900")
+    expect(page.locator("#said")).to_have_text("Give the visitors' distance, from 40 to 300 cm.")
+
+
+def test_a_product_list_is_shown_before_it_replaces_anything(open_shop):
+    shop = open_shop()
+    page = shop.staff("Products")
+    chooser, review = page.get_by_label("Choose a product list"), page.get_by_role("dialog")
+    chooser.set_input_files(file("été 2027.csv", b"sorte,prix\nmenthe,1"))
+    expect(page.locator("#said")).to_contain_text(re.compile(r"^été 2027.csv has no column 'name'"))
+    export = b"Title,Variant Price,Origin,Image Src,x,y,z\nMint,4.5,Fez,https://cdn.invalid/m.jpg,0.6,0,0.8\n<i>Sage"
+    for answer in ("Cancel", "Use this list"):
+        chooser.set_input_files(file("export.csv", export))
+        for words in (
+            "export.csv: 2 products",
+            "“Variant Price”",
+            "Without a price (1)<i>Sage",
+            "Leaves the display (3)",
+        ):
+            expect(review).to_contain_text(words)
+        assert len(shop.shop.site.objects) == 3
+        press(page, answer)
+    expect(page.locator("#said")).to_have_text("export.csv is in use.")
+    enter(page, "Currency", "€")
+    eventually(lambda: shop.shop.site.products["Mint"].price == "4,50 €")
+    page.get_by_label("Origin").check()
+    eventually(lambda: shop.shop.site.card == ("origin",))
+    photos = [file(name, PORTRAIT.read_bytes(), "image/jpeg") for name in ("m.jpg", "stray.jpg")]
+    page.get_by_label("Add pictures").set_input_files(photos)
+    expect(page.locator("#said")).to_contain_text("Added 1 picture of 2. No product is named like stray.jpg")
+    first = shop.shop.site.products["Mint"].image
+    page.get_by_label("Picture of Mint").set_input_files(file("leaf.svg", LOGO, "image/svg+xml"))
+    expect(page.locator("#said")).to_have_text("Mint has its picture.")
+    assert (first.name, shop.shop.site.products["Mint"].image.name) == ("m.jpeg", "leaf.png")
+
+
+def test_the_store_is_set_from_the_page_and_reaches_the_tablet_and_the_sign(open_shop):
+    shop = open_shop()
+    page = shop.staff("Store")
+    tablet = page.frame_locator("#preview")
+    enter(page, "Name", "Die <Teestube>")
+    expect(tablet.locator("#store")).to_have_text("Die <Teestube>")
+    enter(page, "Colour's code", "#ffdd00")
+    expect(tablet.locator("#side")).to_have_css("background-color", "rgb(255, 221, 0)")
+    expect(tablet.locator("#side")).to_have_css("color", "rgb(23, 34, 43)")
+    page.get_by_label("Choose a logo").set_input_files(file("logo.svg", LOGO, "image/svg+xml"))
+    expect(tablet.locator("#store img")).to_have_js_property("naturalWidth", 800)
+    page.get_by_label("Language").select_option("German")
+    expect(tablet.locator("#greeting")).to_have_text("Hallo!")
+    tablet.get_by_role("button", name=NAMES[0]).click()
+    expect(tablet.locator("#title")).to_have_text(NAMES[0])
+    assert (shop.shop.counts["taps"], shop.shop.player.screen.product) == (0, None), "a preview steers nothing"
+
+    page.get_by_label("Always open").uncheck()
+    enter(page, "Monday", "9:00-5:30")
+    expect(page.locator("#said")).to_contain_text("Monday has '9:00-5:30', which would run overnight")
+    enter(page, "Monday", "")
+    eventually(lambda: not shop.world.awake)  # the simulated day is a Monday
+    assert shop.shop.site.hours.week[:2] == ((), ((540, 1080),))
+
+    page.once("dialog", lambda question: question.accept())
+    enter(page, "Keep visits for", "60")
+    eventually(lambda: shop.shop.site.retention_days == 60)
+    press(page, "Reports")
+    for button, words in (("Open the sign", "ohne Namen 60 Tage"), ("Open the privacy facts", "60 days")):
+        with page.expect_popup() as opened:
+            press(page, button)
+        expect(opened.value.locator("body")).to_contain_text(words)
+        expect(opened.value.locator("body")).to_contain_text("Die <Teestube>")
+
+
+def test_on_a_phone_the_picture_zooms_marks_are_dragged_and_results_are_at_the_finger(open_shop):
+    shop = open_shop()
+    page = shop.staff("Display", size=(390, 720), has_touch=True, is_mobile=True)
+    fingers = page.context.new_cdp_session(page)
+
+    def swipe(*steps):
+        for kind, points in zip(["touchStart"] + ["touchMove"] * (len(steps) - 1), steps, strict=True):
+            touches = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(points)]
+            fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+        fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def on_screen(point):
+        pixel = shop.day.site.camera.project(shop.world.joints().robot_from_camera.inverse()(np.array(point)))
+        box = page.locator("#view").bounding_box()
+        return pixel * box["width"] / 640 + (box["x"], box["y"])
+
+    press(page, f"Find {NAMES[1]}")
+    eventually(lambda: shop.world.joints().head_pitch > 0.43)
+    page.wait_for_timeout(1000)
+    base = on_screen([0.6, 0, 0.75])
+    swipe(*([np.subtract(base, (gap, 0)), np.add(base, (gap, 0))] for gap in (40, 50, 60, 70)))
+    eventually(
+        lambda: page.locator("#view").bounding_box()["width"] > 1.3 * page.locator("#frame").bounding_box()["width"]
+    )
+    assert on_screen([0.6, 0, 0.75]) == pytest.approx(base, abs=4), "it zooms about the fingers"
+
+    pin = page.get_by_role("img", name=NAMES[1]).bounding_box()
+    assert (pin["x"] + pin["width"] / 2, pin["y"] + pin["height"]) == pytest.approx(base, abs=5)
+    start, shift = base - (0, 20), on_screen([0.65, 0.08, 0.75]) - on_screen([0.6, 0, 0.75])
+    swipe(*([start + shift * share] for share in (0, 0.5, 1)))
+    said = page.locator("#said")
+    expect(said).to_have_text(f"Moved {NAMES[1]}.")
+    assert shop.shop.site.find(NAMES[1]).position == pytest.approx((0.65, 0.08, 0.8), abs=0.01)
+
+    page.get_by_label("Product", exact=True).fill("vase")
+    for height, result in (("", "Give the surface's height, from 0 to 250 cm."), ("75", "Placed vase.")):
+        page.get_by_label("on a surface").fill(height)
+        page.touchscreen.tap(*(finger := on_screen([0.65, -0.1, 0.75])))
+        expect(said).to_have_text(result)
+        expect(said).to_be_in_viewport(ratio=1)
+        assert 0 < finger[1] - said.bounding_box()["y"] < 100
+    assert shop.shop.site.find("vase").position == pytest.approx((0.65, -0.1, 0.8), abs=0.01)
+    for tab in ("Today", "Display", "Products", "Store", "Reports", "History"):
+        press(page, tab)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390, tab
