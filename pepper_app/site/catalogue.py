@@ -15,7 +15,7 @@ from pepper_app.site.columns import recognise
 from pepper_app.site.listing import Listing, with_variants
 from pepper_app.site.prices import amount
 from pepper_app.site.spreadsheet import SUMMARY_ROWS, read_table, refuse_repeats
-from pepper_app.site.text import field_name, without_entities
+from pepper_app.site.text import field_name, plain_name
 
 LARGEST_MB, MOST_ROWS = 10, 20_000
 SHOWN = ("name", "price", "sale_price", "old_price", "description", "summary", "image", "variant", "x", "y", "z")
@@ -86,7 +86,7 @@ class _Row:
         return next(iter(self.all(meaning)), "")
 
     def listing(self, fields: list[str], today: date) -> Listing:
-        name, variant = without_entities(self.get("name")), " / ".join(self.all("variant"))
+        name, variant = plain_name(self.get("name")), " / ".join(self.all("variant"))
         return Listing(
             self.path,
             self.line,

@@ -33,15 +33,20 @@ def field_name(heading: str) -> str:
     return re.sub(r"\W+", "_", heading.casefold()).strip("_")
 
 
-def without_entities(text: str) -> str:
-    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+def plain_name(text: str) -> str:
+    """A name is short, and may well hold a bracket, so only a closing tag shows that it has markup."""
+    return without_markup(text) if "</" in text else _without_entities(text)
+
+
+def _without_entities(text: str) -> str:
+    return tidy(ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 
 def without_markup(text: str) -> str:
     """The words of a web shop's description. A paragraph or list item that is followed by another ends in a stop."""
     text = WORDPRESS.sub(" ", text)
     if not TAG.search(text):
-        return tidy(without_entities(text))
+        return _without_entities(text)
     page = BeautifulSoup(re.sub(rf"(?i)(?=</?(?:{'|'.join(BLOCKS)})\b)", "\n", text), "html.parser")
     *parts, last = [part for line in page.get_text().split("\n") if (part := tidy(line))] or [""]
     return " ".join([*(f"{part}." if part[-1].isalnum() else part for part in parts), last])

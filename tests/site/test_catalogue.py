@@ -38,6 +38,7 @@ def test_only_placed_products_become_objects(load):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
         CLEAN.encode("utf-16"),
+        CLEAN.replace("Thé", "<b>Th&eacute;</b>").replace("Jam", "Jam&nbsp;"),
         CLEAN.replace("\n", "\r"),
         "Produit\nsep=,\n" + CLEAN.replace("name,price,description,x", "Désignation,Prix TTC,Descriptif,x (m)"),
         "Our range, spring;;\n\nPrice;NAME ;Description;X;Y;Z;stock\n"

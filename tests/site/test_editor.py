@@ -109,6 +109,13 @@ def test_undo_walks_back_and_outlasts_a_restart(editor, tmp_path):
     assert list(places(editor)) == ["null", "Jam"]
 
 
+def test_going_back_deletes_no_visits(editor):
+    editor.change_settings({"retention_days": 1000})
+    with pytest.raises(UserError, match="would delete all visits older than 395 days"):
+        undo(editor)
+    assert editor.file.site.retention_days == 1000
+
+
 def test_a_hand_edit_with_a_typo_is_never_overwritten(editor, tmp_path):
     for typo in ("langage: French", "language: [French"):
         (tmp_path / "site.yaml").write_text(SITE + typo)

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from shop_pages import NAMES, SECRET, SITE, cut_off, press
 
 from pepper_app.runtime.self_test import PORTRAIT
+from pepper_app.shop.report import Report
 
 LOGO = b'<svg xmlns="http://www.w3.org/2000/svg" width="30" height="10"><rect width="9" height="9"/></svg>'
 CLICK_WHAT_SLIDES_UP = """(list) => new MutationObserver((_, observer) => {
@@ -157,6 +158,11 @@ def test_the_store_is_set_from_the_page_and_reaches_the_tablet_and_the_sign(open
             press(page, button)
         expect(opened.value.locator("body")).to_contain_text(words)
         expect(opened.value.locator("body")).to_contain_text("Die <Teestube>")
+    with page.expect_download() as downloading:
+        press(page, "Download the journal")
+    assert downloading.value.suggested_filename == "Die _Teestube_.sqlite"
+    (report := Report()).add(downloading.value.path())
+    assert [product["name"] for product in report.as_json()["products"]] == NAMES[:3]
 
 
 def test_on_a_phone_the_picture_zooms_marks_are_dragged_and_results_are_at_the_finger(open_shop):
