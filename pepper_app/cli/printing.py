@@ -9,5 +9,6 @@ def print_announcement(event: Announcement, as_json: bool) -> None:
     if as_json:
         print_json(fields)
     else:
-        words = [str(value) for key, value in fields.items() if key != "t" and value not in (None, "state")]
+        values = (value for key, value in fields.items() if key not in ("t", "utc"))
+        words = [str(value) for value in values if value not in (None, "state")]
         print(f"{event.t:8.2f} s  {'  '.join(words)}", flush=True)

@@ -79,6 +79,7 @@ def assemble(
 
     `clock` gives the seconds since the start, and `now` the date and time. `lookout` searches on another core.
     """
+    events.keep_time(clock, now)
     head = RobotHead(link, Camera(link, setup.fps, clock), wake=not setup.deployed, hold_focus=setup.deployed)
     with ExitStack() as stack:
         stack.enter_context(head)

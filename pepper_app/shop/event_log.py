@@ -3,6 +3,8 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
 from pepper_app.shop.events import Announcement, Event
@@ -23,6 +25,11 @@ class EventLog:
         self._readers: list[tuple[type, Callable[[Any], object]]] = []
         self._announcements: deque[tuple[int, Announcement]] = deque(maxlen=REMEMBERED)
         self._count, self._lock = 0, threading.RLock()
+        self._utc_of: Callable[[float], datetime | None] = lambda t: None
+
+    def keep_time(self, clock: Callable[[], float], now: Callable[[], datetime]) -> None:
+        """Gives announcements their UTC from now on. It follows the date if that is set, whereas `t` never jumps."""
+        self._utc_of = lambda t: now().astimezone(UTC) - timedelta(seconds=clock() - t)
 
     def subscribe(self, kind: type[Kind], reader: Callable[[Kind], object]) -> None:
         self._readers.append((kind, reader))
@@ -30,6 +37,7 @@ class EventLog:
     def publish(self, event: Event) -> None:
         with self._lock:
             if isinstance(event, Announcement):
+                event = replace(event, utc=self._utc_of(event.t))
                 self._count += 1
                 self._announcements.append((self._count, event))
             for kind, reader in self._readers:

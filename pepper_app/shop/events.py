@@ -4,7 +4,8 @@ An `Announcement` is public: it is printed, logged and served as the JSON that d
 stay inside the application.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, ClassVar, Literal, Self
 
 from pepper_app.attention.decision import Decision
@@ -21,12 +22,14 @@ class Announcement:
     NAME: ClassVar[str]
 
     t: float  # seconds since the application started
+    utc: datetime | None = field(default=None, kw_only=True)  # of `t`; the event log fills it in
 
     def as_json(self) -> dict[str, Any]:
-        return {"t": round(self.t, 2), "event": self.NAME, **self._fields()}
+        utc = {"utc": self.utc.isoformat(timespec="milliseconds")} if self.utc else {}
+        return {"t": round(self.t, 3), **utc, "event": self.NAME, **self._fields()}
 
     def _fields(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "t"}
+        return {name: value for name, value in vars(self).items() if name not in ("t", "utc")}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 import json
 import signal
 from contextlib import closing
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ def reached(happened):
 
 def test_the_headless_demo_walks_every_state_and_reaches_three_objects(cli):
     happened = events(cli("demo", "--headless", "--seconds", 40, "--json"))
-    assert happened[0] == {"t": 0, "event": "state", "state": "idle", "object": None}
+    assert happened[0] == {"t": 0, "utc": ANY, "event": "state", "state": "idle", "object": None}
     assert {event["state"] for event in happened if event["event"] == "state"} == set(State)
     assert {"event": "simulated", "visitor": 1, "looks_at": "robot"}.items() <= happened[2].items()
     assert len(set(reached(happened))) >= 3

@@ -1,5 +1,6 @@
 import json
 from contextlib import closing
+from unittest.mock import ANY
 
 import pytest
 from shop_day import TABLE
@@ -168,7 +169,7 @@ def test_a_recording_replays_to_the_same_decisions(day, cli, tmp_path, refusal):
         for step in day.steps:
             recorder.on_snapshot(step)
     replayed = [json.loads(line) for line in cli("replay", "day.jsonl", "--json").stdout.splitlines()]
-    assert replayed == day.happened(event="state")
+    assert [event | {"utc": ANY} for event in replayed] == day.happened(event="state"), "a recording has no date"
     assert len(replayed) > 7
     assert (tmp_path / "day.jsonl").stat().st_size < 700 * len(day.steps), "there is no room for a picture"
     assert (tmp_path / "day.jsonl").stat().st_mode & 0o777 == 0o600

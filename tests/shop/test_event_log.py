@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta, timezone
+
 from pepper_app.shop.event_log import REMEMBERED, EventLog
 from pepper_app.shop.events import Announcement, FaultCleared, FaultFound, Tapped
 
@@ -11,7 +13,14 @@ def test_a_reader_gets_only_its_kind_and_only_announcements_are_remembered():
         log.publish(event)
     assert (public, taps) == ([found, cleared], [tap])
     assert log.announcements(after=1) == [(2, cleared)]
-    assert found.as_json() == {"t": 1.23, "event": "fault", "fault": "neck", "cause": "Hot."}
+    assert found.as_json() == {"t": 1.234, "event": "fault", "fault": "neck", "cause": "Hot."}
+
+
+def test_utc_is_that_of_the_events_own_time_however_late_it_is_published():
+    log, in_paris = EventLog(), datetime(2027, 7, 1, 12, tzinfo=timezone(timedelta(hours=2)))
+    log.keep_time(lambda: 10, lambda: in_paris)
+    log.publish(FaultCleared(8.75, "neck"))
+    assert log.announcements()[0][1].as_json()["utc"] == "2027-07-01T09:59:58.750+00:00"
 
 
 def test_the_oldest_announcements_are_forgotten_and_the_rest_keep_their_numbers():

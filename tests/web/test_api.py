@@ -3,6 +3,7 @@
 from datetime import timedelta
 from ipaddress import IPv4Interface
 from pathlib import Path
+from unittest.mock import ANY
 
 import esprima
 import numpy as np
@@ -71,7 +72,8 @@ def metrics(staff):
 
 
 def test_the_first_idle_reaches_the_api_and_almemory(day, staff):
-    assert staff.get("/api/events").json[0] == {"id": 1, "t": 0, "event": "state", "state": "idle", "object": None}
+    first = staff.get("/api/events").json[0]
+    assert first == {"id": 1, "t": 0, "utc": ANY, "event": "state", "state": "idle", "object": None}
     assert day.call("ALMemory", "getData", "PepperApp/State") == "idle"
 
 
