@@ -3,6 +3,7 @@ when: {state: mutual_gaze}
 priority: 1
 once_per_visit: true
 cooldown: 15
+uninterrupted: true
 steps:
   - say:
       English: Hello! Look at anything here, and I will tell you about it.

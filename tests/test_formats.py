@@ -1,6 +1,9 @@
 """What users have stored must open whole in every later release. Add to tests/formats, and never edit it."""
 
 import shutil
+import sqlite3
+from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +12,11 @@ from staging import Stage
 
 from pepper_app.geometry import angle_between
 from pepper_app.runtime.recording import replay
+from pepper_app.shop import visit
 from pepper_app.shop.journal import Journal
+from pepper_app.shop.journal_file import read_journal, salvage_into
 from pepper_app.shop.report import Report
+from pepper_app.shop.visit import Visit
 from pepper_app.site.behaviour import IfFollowed, Look, Say
 from pepper_app.site.history import History
 from pepper_app.site.parser import load_site
@@ -61,6 +67,36 @@ def test_a_journal_is_read_and_added_to(tmp_path):
         "mug": (0, 1),
     }
     assert (figures["unlisted"][0]["position"], figures["faults"]) == ([1, -0.7, 0.75], {"The neck is hot.": 1})
+
+
+def test_a_journal_of_format_1_is_read_unchanged_and_then_upgraded(tmp_path):
+    def looks(journal):
+        with read_journal(journal.path) as contents:
+            return contents.database.execute("SELECT object, dwell > 0, asked, corrected FROM looks").fetchall()
+
+    journal = Journal(Path(shutil.copy(SAMPLES / "journal.sqlite", tmp_path)))
+    assert looks(journal) == [("bottle", 1, None, None)]
+    assert journal.path.read_bytes() == (SAMPLES / "journal.sqlite").read_bytes()
+    journal.add_visit(Visit(now := datetime.now(), 5, True, [visit.Look(now, "mug", 0.4, asked=True)]))
+    journal.flush()
+    assert looks(journal) == [("bottle", 1, None, None), ("mug", 1, 1, 0)]
+
+
+def test_a_journal_of_format_1_can_be_salvaged():
+    with closing(sqlite3.connect(":memory:")) as copy:
+        assert salvage_into(copy, SAMPLES / "journal.sqlite") == 0
+        assert copy.execute("SELECT object FROM looks").fetchall() == [("bottle",)]
+
+
+def test_a_journal_of_format_2():
+    (report := Report()).add(SAMPLES / "journal-2.sqlite")
+    figures = report.as_json()
+    assert (figures["looks"], figures["products"][0]["name"]) == ({"asked": 1, "corrected": 1}, "vase")
+
+
+def test_a_recording_with_a_correction():
+    glances = [event.object for event in replay(SAMPLES / "recording-2.jsonl") if event.state == "following_gaze"]
+    assert glances == ["apple", "vase"]
 
 
 def test_a_recording():

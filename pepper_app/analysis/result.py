@@ -73,6 +73,7 @@ class Result:
         return described | {
             "target": placed.target,
             "target_probability": round(placed.likeliest[1], 4),
+            "candidates": [{"name": name, "probability": round(chance, 4)} for name, chance in placed.candidates],
             "table_point_m": _rounded(_table_point(placed, self.site), 3),
         }
 

@@ -21,6 +21,7 @@ FACE_FIELDS = {
     "point": ("point_x", "point_y"),
     **dict.fromkeys(["target", "target_probability"], ()),
     "table_point_m": ("table_x", "table_y", "table_z"),
+    "candidates": ("candidate_1", "candidate_1_probability", "candidate_2", "candidate_2_probability"),
 }
 FRAME_COLUMNS = ["source", "frame", "t", *(name for field, parts in FACE_FIELDS.items() for name in parts or [field])]
 LOOK_COLUMNS = [
@@ -45,7 +46,10 @@ class FrameTable:
 
 def _cells(face: dict[str, Any]) -> Iterable[object]:
     for field, parts in FACE_FIELDS.items():
-        yield from (face.get(field) or [None] * len(parts)) if parts else [face.get(field)]
+        value = face.get(field)
+        if field == "candidates" and value:
+            value = [cell for candidate in value for cell in candidate.values()]
+        yield from [*(value or ()), *[None] * len(parts)][: len(parts)] if parts else [value]
 
 
 class LookTable:

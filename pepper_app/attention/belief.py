@@ -1,17 +1,26 @@
-"""What one person is looking at: an object, the robot, its tablet, or none of them."""
+"""What a look is at, and how this person's looks are misread. The two are inferred together.
 
-import math
+Part of the network's error is the person's own, and repeats in all their looks: in yaw, in pitch and in their distance.
+Each value that it may have is a cell of a grid. A look is weighed over all the cells, and it then favours the cells
+in which it meets a target. Eye contact, earlier looks and corrections all teach in this one way.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from pepper_app.attention.observation import Gaze
 from pepper_app.attention.thresholds import THRESHOLDS, Thresholds
-from pepper_app.geometry import Array, level_axes, yaw_pitch
+from pepper_app.geometry import Array, direction, length, level_axes, yaw_pitch
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
 
 # Hypotheses are numbered as the site's objects, then these three.
 ROBOT, TABLET, ELSEWHERE = -3, -2, -1
+
+# The grid's axes, in units of each error's usual size. Yaw and pitch have the same steps.
+_DISTANCES, _ANGLES = np.linspace(-2, 2, 5), np.linspace(-4, 4, 17)
 
 
 def hypotheses(site: Site) -> list[str]:
@@ -19,68 +28,119 @@ def hypotheses(site: Site) -> list[str]:
     return [thing.name for thing in site.objects] + ["robot", "tablet", "elsewhere"]
 
 
-def evidence(gaze: Gaze, objects: Array, joints: Joints, thresholds: Thresholds = THRESHOLDS) -> Array:
-    """The probability of each hypothesis, from one frame alone.
-
-    A target is scored by its angle from the gaze ray, because a flat ray never meets the table that it stands on.
-    """
-    targets = np.vstack([objects, joints.eyes, joints.tablet])
-    along_ray = level_axes(gaze.ray).T
-    offsets = targets - gaze.eyes
-    errors = yaw_pitch(offsets @ along_ray)
-    were_further = yaw_pitch((offsets - thresholds.distance_error * (gaze.eyes - joints.eyes)) @ along_ray)
-    target_size = thresholds.target_radius**2 / (offsets**2).sum(1, keepdims=True)
-    variance = gaze.sigma**2 + (were_further - errors) ** 2 + target_size
-    tail = thresholds.error_tail
-    density = (1 + (errors**2 / variance).sum(1) / tail) ** (-tail / 2 - 1) / (2 * np.pi * np.sqrt(variance.prod(1)))
-    weights = np.append(density, thresholds.elsewhere_density)
-    weights[ROBOT] *= 1 + thresholds.eye_contact_weight * gaze.eye_contact
-    weights[TABLET] *= thresholds.tablet_weight
-    return weights / weights.sum()
+def _student(x: Array) -> Array:
+    """Student's density with 11 degrees of freedom. Both parts of the error have it, and their sum has `error_tail`."""
+    root = 1 / (1 + x * x / 11)
+    cube = root * root * root
+    return 0.39 * cube * cube
 
 
+@dataclass(frozen=True)
 class Belief:
-    """Averages log evidence over the last moments.
+    """One look, weighed against every hypothesis."""
 
-    A person's errors repeat from frame to frame, so frames are not multiplied as if they were independent: a look
-    that falls between two objects stays unsure however long it lasts.
-    """
+    gaze: Gaze
+    densities: Array  # of the look's yaw and of its pitch, by that axis, distance, angle and target
+    cells: Array  # how likely each value of the personal error is, by distance, yaw and pitch
+    usual_error: Array  # the yaw and pitch of one unit on the grid
+    weights: Array  # of the hypotheses, before the ray is considered
+    said: Array  # the logarithms of further weights, from the visitor's answers
 
-    def __init__(self, objects: Array, thresholds: Thresholds) -> None:
-        self._objects, self._thresholds = objects, thresholds
-        self._log = np.zeros(len(objects) + 3)
-        self._updated, self._closed_since = -math.inf, math.inf
-        self._led_since = self._confirmed = 0.0
-        self.leader: int | None = None
-
-    @property
+    @cached_property
     def probabilities(self) -> Array:
-        weights = np.exp(self._log - self._log.max())
+        yaws, pitches = self.densities
+        weights = np.append((self.cells @ pitches * yaws).sum((0, 1)), 1) * self.weights * np.exp(self.said)
         return weights / weights.sum()
 
-    def update(self, t: float, gaze: Gaze, joints: Joints) -> None:
-        thresholds = self._thresholds
-        self._closed_since = min(self._closed_since, t) if gaze.eyes_closed else math.inf
-        if 0 <= t - self._closed_since < thresholds.longest_blink:
-            return
-        if t - self._updated > thresholds.longest_gap:
-            self.leader = None
-        latest = evidence(gaze, self._objects, joints, thresholds)
-        share = -math.expm1((self._updated - t) / thresholds.belief_memory)
-        self._log += (np.log(latest + thresholds.least_evidence) - self._log) * share
-        self._updated = t
-        probabilities = self.probabilities
-        best = int(probabilities.argmax())
-        leader = best if best < len(self._objects) else best - len(probabilities)
-        if leader != self.leader:
-            self._led_since = self._confirmed = t
-        self.leader = leader
-        # The belief lags the eyes, so a lead only counts up to the last frame that bore it out.
-        runner_up = np.sort(probabilities)[-2]
-        clear = t - self._led_since >= thresholds.patience and probabilities[best] >= thresholds.clear_lead * runner_up
-        if latest.argmax() == best and (probabilities[best] >= thresholds.sure or clear):
-            self._confirmed = t
+    @cached_property
+    def leader(self) -> int:
+        best, count = int(self.probabilities.argmax()), len(self.probabilities)
+        return best if best < count + ROBOT else best - count
 
-    def held(self, t: float, seconds: float) -> int | None:
-        """The hypothesis that has led for that long and still does at `t`, or None for unsure."""
-        return self.leader if self._confirmed == t and t - self._led_since >= seconds - 1e-6 else None
+    @cached_property
+    def ranking(self) -> list[int]:
+        """The objects, the likeliest first."""
+        return np.argsort(-self.probabilities[:ROBOT]).tolist()
+
+    @cached_property
+    def corrected(self) -> Gaze:
+        """The gaze, with what the person's other looks show of their error taken off."""
+        error = self.usual_error * (self.cells.sum((0, 2)) @ _ANGLES, self.cells.sum((0, 1)) @ _ANGLES)
+        return replace(self.gaze, ray=direction(*error) @ level_axes(self.gaze.ray))
+
+    def favouring(self, targets: list[int], odds: float) -> "Belief":
+        """The same look, after an answer which makes those targets that many times as likely."""
+        said = self.said.copy()
+        said[targets] += np.log(odds)
+        return replace(self, said=said - said.max())
+
+    def fit(self) -> Array:
+        """The logarithm of how well each cell explains this look."""
+        (yaws, pitches), weights = self.densities, self.weights * np.exp(self.said)
+        return np.log((yaws * weights[:ELSEWHERE]) @ pitches.swapaxes(1, 2) + weights[ELSEWHERE])
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    ray: Array
+    fit: Array
+    said: Array
+    confirmed: bool
+
+
+class PersonalError:
+    """What one person's looks have shown of their error. A new one knows nothing, which suits a single picture."""
+
+    def __init__(self, thresholds: Thresholds = THRESHOLDS) -> None:
+        self._thresholds = thresholds
+        self._lessons: list[Lesson] = []
+        angles = np.log(_student(_ANGLES))
+        self._prior = -(_DISTANCES[:, None, None] ** 2) / 2 + angles[:, None] + angles
+
+    def weigh(self, gaze: Gaze, objects: Array, joints: Joints) -> Belief:
+        """A target is scored by its angle from the ray, because a flat ray never meets the table that it stands on."""
+        thresholds = self._thresholds
+        weights = np.ones(len(objects) + 3)
+        weights[ROBOT] += thresholds.eye_contact_weight * gaze.eye_contact
+        weights[TABLET], weights[ELSEWHERE] = thresholds.tablet_weight, thresholds.elsewhere_density
+        cells, said = self._prior.copy(), np.zeros(len(weights))
+        for lesson in self._lessons:
+            # A look the same way repeats the same error, so it is no second witness. What was said of it counts.
+            likeness = self._likeness(lesson.ray, gaze.ray)
+            cells += lesson.fit * (1 if lesson.confirmed else 1 - likeness)
+            said += likeness * np.maximum(lesson.said, -np.log(thresholds.answer_carries))
+        cells = np.exp(cells - cells.max())
+        usual_error = gaze.sigma * np.sqrt(thresholds.personal_share)
+        densities = self._densities(gaze, np.vstack([objects, joints.eyes, joints.tablet]), joints, usual_error)
+        return Belief(gaze, densities, cells / cells.sum(), usual_error, weights, said)
+
+    def learn(self, belief: Belief, confirmed: bool = False) -> None:
+        self._add(Lesson(belief.gaze.ray, belief.fit(), belief.said, confirmed))
+
+    def learn_at(self, point: Array, gaze: Gaze, objects: Array, joints: Joints) -> None:
+        """From a look that is known to be at that point, which need not be an object."""
+        belief = (
+            PersonalError(self._thresholds).weigh(gaze, point[None], joints).favouring([0], 1 / self._thresholds.slip)
+        )
+        self._add(Lesson(gaze.ray, belief.fit(), np.zeros(len(objects) + 3), confirmed=True))
+
+    def _add(self, new: Lesson) -> None:
+        alike = [lesson for lesson in self._lessons if self._likeness(lesson.ray, new.ray) > 0.5]
+        if new.confirmed or not any(lesson.confirmed for lesson in alike):
+            lessons = [lesson for lesson in self._lessons if lesson not in alike] + [new]
+            self._lessons = sorted(lessons, key=lambda lesson: lesson.confirmed)[-self._thresholds.looks_remembered :]
+
+    def _likeness(self, ray: Array, other: Array) -> float:
+        return 0.5 ** ((length(ray - other) / self._thresholds.same_look) ** 4)
+
+    def _densities(self, gaze: Gaze, targets: Array, joints: Joints, usual_error: Array) -> Array:
+        thresholds = self._thresholds
+        along_ray, offsets = level_axes(gaze.ray).T, targets - gaze.eyes
+        errors = yaw_pitch(offsets @ along_ray).T
+        were_further = yaw_pitch((offsets - thresholds.distance_error * (gaze.eyes - joints.eyes)) @ along_ray).T
+        personal = np.repeat(usual_error[:, None], len(targets), 1)
+        personal[:, -2:] *= thresholds.eye_contact_carries
+        scales = np.sqrt(gaze.sigma[:, None] ** 2 - personal**2 + thresholds.target_radius**2 / (offsets**2).sum(1))
+        by_distance = errors[:, None] + _DISTANCES[:, None] * (were_further - errors)[:, None]
+        left_over = by_distance[:, :, None] - (_ANGLES[:, None] * personal[:, None])[:, None]
+        return _student(left_over / scales[:, None, None]) / scales[:, None, None]

@@ -27,13 +27,23 @@ class Glance:
 
 
 @dataclass(frozen=True)
+class Answer:
+    """The object that a visitor has said they meant. With None, Pepper's question has gone unanswered."""
+
+    object: str | None
+
+
+@dataclass(frozen=True)
 class Observation:
     """All that the deciding code is told about one frame."""
 
     t: float
     joints: Joints
-    people: tuple[Gaze, ...] = ()
+    people: tuple[Gaze, ...] = ()  # those who have been read since the last frame
     request: Glance | None = None
+    in_view: tuple[int, ...] = ()  # the tracks in the picture, whether they were read or not
+    answer: Answer | None = None
+    known_point: tuple[float, ...] | None = None  # the partner is known to be looking here now
 
 
 def in_robot_frame(face: Face, robot_from_camera: Transform) -> Gaze:

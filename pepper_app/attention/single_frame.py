@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from pepper_app.attention.belief import ROBOT, evidence, hypotheses
+from pepper_app.attention.belief import ROBOT, PersonalError, hypotheses
 from pepper_app.attention.observation import Gaze, in_robot_frame
 from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
 from pepper_app.vision.face import Face
+
+LEAST_CANDIDATE = 0.05  # the probability for being listed after the first two
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class FaceAtSite:
     @classmethod
     def of(cls, face: Face, site: Site, joints: Joints) -> Self:
         gaze = in_robot_frame(face, joints.robot_from_camera)
-        chances = evidence(gaze, site.positions, joints).tolist()
+        chances = PersonalError().weigh(gaze, site.positions, joints).probabilities.tolist()
         return cls(replace(face, eye_contact=chances[ROBOT]), gaze, list(zip(hypotheses(site), chances, strict=True)))
 
     @property
@@ -30,6 +32,12 @@ class FaceAtSite:
         """The name of what the face looks at, or None when Pepper would be unsure."""
         name, probability = self.likeliest
         return name if probability >= THRESHOLDS.sure else None
+
+    @property
+    def candidates(self) -> list[tuple[str, float]]:
+        """The likeliest objects, the likeliest first."""
+        ranked = sorted(self.probabilities[:ROBOT], key=lambda entry: -entry[1])
+        return ranked[:2] + [entry for entry in ranked[2:] if entry[1] >= LEAST_CANDIDATE]
 
     @property
     def likeliest(self) -> tuple[str, float]:

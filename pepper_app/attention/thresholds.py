@@ -6,59 +6,95 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Thresholds:
-    """The values are in metres, radians and seconds."""
+    """The values are in metres, radians and seconds. A pair is for yaw and pitch."""
 
-    # How one frame's gaze ray is scored against each target (belief.py).
+    # How readings add up to one look (fixation.py).
+    new_look: float = math.radians(6)  # two readings this far off, or the network's sigma if more, start another
+    look_memory: float = 0.8
+    longest_gap: float = 2.5  # between two readings of one look; in a crowd, a bystander is read about once a second
+    longest_blink: float = 0.5  # lids that stay down for longer are a steep look down
+
+    # How a look is scored against each target (belief.py).
     target_radius: float = 0.04
     distance_error: float = 0.05  # distance is judged from the span of the eyes, which varies by this share
     error_tail: float = 6  # degrees of freedom: the network's errors have heavier tails than a normal distribution
+    personal_share: tuple[float, float] = (0.35, 0.6)  # of the error's variance; it repeats in all of a person's looks
+    eye_contact_carries: float = 0.85  # the personal error shows less in a look at the robot
     elsewhere_density: float = 0.25  # per steradian; "elsewhere" wins beyond about 3.5 sigma from the nearest target
     tablet_weight: float = 0.4  # an object's weight is 1
     eye_contact_weight: float = 4  # added to the robot's weight of 1 when the network is sure of eye contact
+    same_look: float = math.radians(7)  # rays this near to each other are taken to have one target
+    answer_carries: float = 3  # the odds for what was said of one look, at another in the same direction
+    looks_remembered: int = 12
 
-    # How frames add up to a belief (belief.py).
-    belief_memory: float = 0.15
-    least_evidence: float = 0.01  # no single frame can rule a target out
-    sure: float = 0.5  # a target with this probability can be chosen
-    patience: float = 0.6  # a target that has led for this long can be chosen without being sure...
-    clear_lead: float = 1.15  # ...if it is this many times as likely as the next
-    longest_gap: float = 0.7  # a lead starts again after this long without a frame
-    longest_blink: float = 0.5  # lids that stay down for longer are a steep look down
+    # When Pepper chooses, asks and takes correction (dialogue.py).
+    sure: float = 0.5  # the robot, or the objects together, must be this likely to count as looked at
+    certain: float = 0.75  # with less of the objects' probability than this, Pepper asks
+    worth_asking: float = 0.4  # the two likeliest objects together
+    patience: float = 0.8  # a look that leaves doubt is watched for this long first, and so is a second try
+    hearing_takes: float = 1.5  # what a visitor does sooner after a choice is no reply to it
+    second_try_within: float = 15.0
+    second_try_odds: float = 8  # a visitor is this much likelier to look again when Pepper was wrong
+    slip: float = 0.01  # the weight that an answer leaves to the other targets
 
-    # Who becomes the partner, and who is remembered (audience.py).
+    # Who stands, and what never moves (stance.py).
+    standing_within: float = 0.15
+    distance_jitter: float = 0.2  # the share by which a standing person's distance may seem to change
+    standing_for: float = 0.45
+    least_sway: float = 0.007
+    scenery_after: float = 8.0
+    scenery_moves: float = 0.1
+
+    # Who is the same person, and who is remembered (audience.py).
+    same_face: float = 0.12
+    same_place: float = 0.35
+    same_height: float = 0.2
+    walking_speed: float = 1.2
+    longest_walk: float = 4.0  # someone who was last seen walking is forgotten after this long
+    forget_missing: float = 10.0  # someone who stood is forgotten after this long, if their place was seen empty...
+    forget_unseen: float = 40.0  # ...and otherwise after this long
+    forget_scenery: float = 600.0
+
+    # Who becomes the partner (audience.py).
     eye_contact_hold: float = 0.35
     furthest_partner: float = 3.5
-    same_place: float = 0.35  # a new face this near to where the partner was lost is the partner
-    forget_after: float = 2.5  # in a crowd, each bystander is read only about once a second
-
-    # The error that is learned for each person while they make eye contact (offset.py).
-    offset_least_eye_contact: float = 0.1  # the network's probability; a look at the tablet must not teach an offset
-    offset_largest: float = math.radians(9)
-    offset_gain: float = 0.5  # only about half of the error seen in eye contact carries over to other looks
-    offset_memory: float = 5.0
-    offset_doubt: float = 0.1  # everyone starts with this many seconds of eye contact that showed no error
-    offset_longest_frame: float = 0.35
+    beyond_the_mark: float = 0.7  # without eye contact, someone further off than this is not at the display
+    browsing_hold: float = 1.0  # a look at an object that engages someone who has made no eye contact
+    lingering_after: float = 2.5
+    interesting_for: float = 8.0  # then the search goes on past someone who takes no notice
+    turn_lasts: float = 2.5  # after their look is answered, a partner keeps Pepper for this long
+    only_watching: float = 3.0  # a partner who has looked at no object by now gives way to another's eye contact
+    row_depth: float = 0.5  # someone this much nearer than the partner takes over at once...
+    back_row_waits: float = 10.0  # ...and someone this much further only after this long
+    least_misses: int = 2  # frames, so that a partner is not lost between two of them at a low rate
 
     # A look at a place where no object is listed (unlisted.py).
     unlisted_steady_for: float = 1.0  # longer than an object's dwell, as only its steadiness marks such a look
     unlisted_same_look: float = math.radians(10)
-    unlisted_smoothing: float = 0.2  # the newest frame's share in the ray
     unlisted_reach: float = 1.0  # how far along the ray Pepper aims, unless the ray meets the table...
     unlisted_furthest_on_a_table: float = 2.0  # ...within this distance
 
-    # How the head moves (machine.py).
+    # How the head moves (machine.py and aim.py).
     arrived: float = 0.06
     move_timeout: float = 3.0
     longest_glance: float = 6.0  # holding the head down heats the neck
     glance_speed: float = 0.2  # a share of the neck's top speed; faster moves shake the robot
     follow_speed: float = 0.08
-    slack_yaw: float = 0.14  # the head stays still, and its pictures sharp, until a face is this far off centre
-    slack_pitch: float = 0.11
+    slack: tuple[float, float] = (0.14, 0.11)  # the head stays still, and its pictures sharp, within this of a face
+    in_picture: tuple[float, float] = (0.43, 0.32)  # a whole face shows within this of the picture's centre
+    for_company: tuple[float, float] = (0.3, 0.2)  # the head may aim this far off the partner, to see someone else
+    peek_period: float = 4.0
+    peek_lasts: float = 1.5
     neutral_below_eyes: float = 0.08  # the idle head aims this far under a standing adult's eyes
-    search_yaw: float = 0.3
-    search_pitch: float = 0.13
-    search_period: float = 20.0
-    same_look: float = math.radians(6)  # a ray this near to the one that Pepper last answered is no new look
+
+    # Where the idle head looks for people (search.py).
+    search_speed: float = 0.25
+    search_pause: float = 0.25  # at each stop...
+    search_frames: int = 3  # ...and for this many frames at least
+    favourite_pause: float = 1.0  # more, where all the remembered visitors have stood
+    quiet_after: float = 300.0  # with no face for this long, each stop lasts...
+    quiet_pause: float = 2.0  # ...this long, which spares the neck
+    visitors_remembered: int = 30
 
 
 THRESHOLDS = Thresholds()

@@ -10,7 +10,7 @@ from pepper_app.robot.camera import Frame
 from pepper_app.robot.head import RobotHead
 from pepper_app.robot.link import RobotError
 from pepper_app.runtime.pipeline import Pipeline
-from pepper_app.shop.events import StateEntered
+from pepper_app.shop.events import ObjectChosen, StateEntered
 from pepper_app.shop.memory_events import MemoryEvents
 from pepper_app.shop.shop import Shop
 from pepper_app.shop.snapshot import Snapshot
@@ -56,6 +56,8 @@ class Application:
     def _publish(self, snapshot: Snapshot) -> None:
         if snapshot.decision.is_news_after(self._last_decision):
             self.shop.events.publish(StateEntered.of(snapshot.frame.t, snapshot.decision))
+        if (choice := snapshot.decision.choice) and choice != self._last_decision.choice:
+            self.shop.events.publish(ObjectChosen.of(snapshot.frame.t, choice))
         self._last_decision = snapshot.decision
         self.shop.events.publish(snapshot)
 

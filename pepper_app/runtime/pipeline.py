@@ -45,7 +45,10 @@ class Pipeline:
         read, faces = self._track_faces(frame, controls.site) if self._attention else ([], [])
         seen = time.perf_counter()
         people = tuple(in_robot_frame(face, frame.joints.robot_from_camera) for face in read)
-        observation = Observation(frame.t, frame.joints, people, controls.glance)
+        in_view = tuple(face.track for face in faces)
+        observation = Observation(
+            frame.t, frame.joints, people, controls.glance, in_view, controls.answer, controls.known_point
+        )
         if self._attention:
             decision = self._attention.step(observation)
         else:

@@ -13,7 +13,7 @@ import yaml
 
 from pepper_app.attention.decision import IDLE
 from pepper_app.attention.machine import Attention
-from pepper_app.attention.observation import Gaze, Glance, Observation
+from pepper_app.attention.observation import Answer, Gaze, Glance, Observation
 from pepper_app.errors import UserError
 from pepper_app.kinematics import Joints
 from pepper_app.shop.events import StateEntered
@@ -22,7 +22,7 @@ from pepper_app.site.model import Site
 from pepper_app.site.parser import LAYOUT_KEYS, parse_site
 from pepper_app.site.setting import Setting
 
-FORMAT = 1
+FORMAT = 2  # it adds the tracks in view, answers and known points to format 1
 
 
 class Recorder:
@@ -53,7 +53,7 @@ def replay(path: Path) -> Iterator[StateEntered]:
     """The states that today's deciding code enters, given the recorded observations."""
     attention, before = None, IDLE
     with path.open("rb") as file:
-        if file.readline(100).split() != [b'{"recording":', b"%d}" % FORMAT]:
+        if file.readline(100).split() not in [[b'{"recording":', b"%d}" % number] for number in range(1, FORMAT + 1)]:
             raise UserError(f"{path} is no recording that this version reads. Make one with `run --record`.")
         yield StateEntered.of(0, IDLE)
         for number, text in enumerate(file, 2):
@@ -81,6 +81,13 @@ def _site(keys: dict[str, Any], path: Path) -> Site:
 
 def _observation(line: dict) -> Observation:
     people = (Gaze(**gaze | {key: np.array(gaze[key]) for key in ("eyes", "ray", "sigma")}) for gaze in line["people"])
+    request, answer, point = line["request"], line.get("answer"), line.get("known_point")
     return Observation(
-        line["t"], Joints(**line["joints"]), tuple(people), line["request"] and Glance(**line["request"])
+        line["t"],
+        Joints(**line["joints"]),
+        tuple(people),
+        request and Glance(**request),
+        tuple(line.get("in_view", ())),
+        answer and Answer(**answer),
+        point and tuple(point),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pepper_app.attention.observation import Glance
+from pepper_app.attention.observation import Answer, Glance
 from pepper_app.site.model import Site
 
 
@@ -19,7 +19,10 @@ class Controls:
     robot_failure: str | None = None  # why NAOqi cannot be reached, while it cannot
     held_head: tuple[float, float] | None = None  # the head's yaw and pitch while paused
     eye_colour: int | None = None  # a behaviour's, in place of the state's own
-    glance: Glance | None = None  # a behaviour's request, which only one frame gets
+    # Only one frame gets each of these.
+    glance: Glance | None = None  # a behaviour's request
+    answer: Answer | None = None  # to Pepper's last choice
+    known_point: tuple[float, ...] | None = None  # the partner is looking here, which shows their personal error
 
     @property
     def paused(self) -> bool:
@@ -55,8 +58,8 @@ class ControlPanel:
             self._staff_pause.unlink(missing_ok=True)
 
     def take_for_frame(self) -> Controls:
-        """The controls for the next frame. A requested glance goes with them, and is not given again."""
+        """The controls for the next frame. What is meant for one frame goes with them, and is not given again."""
         with self._lock:
             controls = self._controls
-            self.change(glance=None)
+            self.change(glance=None, answer=None, known_point=None)
         return controls

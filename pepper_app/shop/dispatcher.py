@@ -16,6 +16,7 @@ from pepper_app.shop.controls import ControlPanel
 from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.events import SiteLoaded
 from pepper_app.shop.player import Player
+from pepper_app.shop.presenter import Presenter
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.shop.visit_counter import VisitCounter
 from pepper_app.site.behaviour import OnTap, Trigger
@@ -24,6 +25,7 @@ from pepper_app.site.behaviour import OnTap, Trigger
 class Dispatcher:
     def __init__(self, panel: ControlPanel, player: Player, visits: VisitCounter, clock: Callable[[], float]) -> None:
         self._panel, self._player, self._visits, self._clock = panel, player, visits, clock
+        self._presenter = Presenter(panel, player)
         self._jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
 
     def subscribe_to(self, events: EventLog) -> None:
@@ -51,9 +53,11 @@ class Dispatcher:
                 self._visits.on_tap(tile, product)
             self._player.on_tap(product)
             if tile is None:
+                if by_a_visitor:
+                    self._presenter.on_tap(product)
                 self._player.cancel()
                 self._player.show(product)
-            started.set_result(tile is None or self._player.start(allowed[tile], product))
+            started.set_result(tile is None or self._player.start(allowed[tile], product, by_a_visitor))
 
         self._jobs.put(act)
         return started
@@ -68,5 +72,5 @@ class Dispatcher:
 
     def _queue_decision(self, snapshot: Snapshot) -> None:
         """The picture is left behind, so that the queue stays small while the robot is slow to answer."""
-        for reader in (self._visits, self._player):
+        for reader in (self._visits, self._presenter):
             self._jobs.put(partial(reader.on_decision, snapshot.frame.t, snapshot.decision))

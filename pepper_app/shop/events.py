@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, ClassVar, Literal, Self
 
-from pepper_app.attention.decision import Decision
+from pepper_app.attention.decision import Certainty, Choice, Decision
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.shop.visit import Visit
 from pepper_app.site.model import Site
@@ -51,6 +51,26 @@ class StateEntered(Announcement):
         return {"state": self.state.value, "object": self.object} | {
             key: value for key, value in optional.items() if value
         }
+
+
+@dataclass(frozen=True)
+class ObjectChosen(Announcement):
+    """Pepper has made up its mind about a look, or changed it."""
+
+    NAME = "choice"
+
+    object: str
+    runner_up: str | None
+    probability: float
+    certainty: Certainty
+    look_began: float  # a later choice with the same time is about the same look
+
+    @classmethod
+    def of(cls, t: float, choice: Choice) -> Self:
+        runner_up = choice.runner_up.name if choice.runner_up else None
+        return cls(
+            t, choice.object.name, runner_up, round(choice.probability, 3), choice.certainty, round(choice.began, 2)
+        )
 
 
 @dataclass(frozen=True)

@@ -157,10 +157,12 @@ class Journal:
 
 def _insert(database: sqlite3.Connection, entry: Entry) -> None:
     if isinstance(entry, Visit):
-        row = (_text(entry.at), round(entry.seconds, 1), entry.eye_contact, len(entry.looks), entry.taps)
-        visit = database.execute("INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
-        looks = [(visit, row[0], name, round(dwell, 1)) for name, dwell in entry.looks]
-        database.executemany("INSERT INTO looks VALUES (NULL, ?, ?, ?, ?)", looks)
+        row = (_text(entry.at), round(entry.seconds, 1), entry.eye_contact, len(entry.looks), entry.taps, entry.stopped)
+        visit = database.execute("INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        looks = [
+            (visit, _text(one.at), one.object, round(one.seen_for, 1), one.asked, one.corrected) for one in entry.looks
+        ]
+        database.executemany("INSERT INTO looks VALUES (NULL, ?, ?, ?, ?, ?, ?)", looks)
     elif isinstance(entry, Site):
         database.execute("DELETE FROM places")
         places = [(thing.name, *thing.position) for thing in entry.objects]

@@ -11,13 +11,15 @@ from typing import Self
 from pepper_app.errors import UserError
 from pepper_app.shop.salvage import salvage
 
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = 0x50455050
-# `at` is the store's local time, as YYYY-MM-DD HH:MM:SS.
+# `at` is the store's local time, as YYYY-MM-DD HH:MM:SS. `dwell` is the seconds of a look that Pepper saw.
 SCHEMA = f"""
     BEGIN;
-    CREATE TABLE visits (id INTEGER PRIMARY KEY, at TEXT, seconds REAL, eye_contact INT, looks INT, taps INT);
-    CREATE TABLE looks (id INTEGER PRIMARY KEY, visit INT, at TEXT, object TEXT, dwell REAL);
+    CREATE TABLE visits (
+        id INTEGER PRIMARY KEY, at TEXT, seconds REAL, eye_contact INT, looks INT, taps INT, stopped INT
+    );
+    CREATE TABLE looks (id INTEGER PRIMARY KEY, visit INT, at TEXT, object TEXT, dwell REAL, asked INT, corrected INT);
     CREATE TABLE taps (id INTEGER PRIMARY KEY, at TEXT, tile TEXT, object TEXT);
     CREATE TABLE faults (id INTEGER PRIMARY KEY, at TEXT, cause TEXT);
     CREATE TABLE unlisted (id INTEGER PRIMARY KEY, at TEXT, x REAL, y REAL, z REAL);
@@ -25,6 +27,19 @@ SCHEMA = f"""
     PRAGMA application_id = {APPLICATION_ID};
     PRAGMA user_version = {VERSION};
     COMMIT;
+"""
+# Records from format 1 keep NULL in the new columns. There, a look's `at` is the start of its visit.
+UPGRADE_FROM_1 = """
+    BEGIN;
+    ALTER TABLE visits ADD COLUMN stopped INT;
+    ALTER TABLE looks ADD COLUMN asked INT;
+    ALTER TABLE looks ADD COLUMN corrected INT;
+    PRAGMA user_version = 2;
+    COMMIT;
+"""
+READ_1_UNCHANGED = """
+    CREATE TEMP VIEW visits AS SELECT *, NULL AS stopped FROM main.visits;
+    CREATE TEMP VIEW looks AS SELECT *, NULL AS asked, NULL AS corrected FROM main.looks;
 """
 DATED_TABLES = ("visits", "looks", "taps", "unlisted", "faults")  # a row in one of these is a record
 LOSS = "Records lost from the journal: "  # and their number, as the cause of a fault
@@ -114,6 +129,8 @@ def open_journal(path: Path, create: bool = False) -> sqlite3.Connection:
             raise OtherFormat(f"{path} is not a pepper-app journal. Check the path.")
         if version > VERSION:
             raise OtherFormat(f"{path} was written by a newer pepper-app. Upgrade this one.")
+        if version == 1:
+            database.executescript(UPGRADE_FROM_1 if create else READ_1_UNCHANGED)
     except BaseException:
         database.close()
         raise

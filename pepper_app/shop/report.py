@@ -66,6 +66,10 @@ def _summed(stores: list[StoreFigures]) -> dict[str, Any]:
         "visits": {stage: sum(counts[stage] for counts in by_hour.values()) for stage in STAGES},
         "hours": [{"hour": hour, **counts} for hour, counts in sorted(by_hour.items())],
         "products": _products(stores),
+        "looks": {
+            key: sum(counts[key] for store in stores for counts in store.products.values())
+            for key in ("asked", "corrected")
+        },
         "unlisted": [place for store in stores for place in store.unlisted],
         "faults": dict(sum((store.faults for store in stores), Counter()).most_common()),
         "lost_records": sum(store.lost for store in stores),

@@ -52,6 +52,9 @@ class _ReadableRows:
     def __init__(self, source: sqlite3.Connection, table: str, columns: list[str]) -> None:
         sound = SOUND_DATE if "at" in columns else " AND ".join(f"{column} NOT NULL" for column in columns)
         self._source, self.skipped = source, 0
+        with suppress(sqlite3.DatabaseError, UnicodeError):  # an older format may lack some
+            present = {column[1] for column in source.execute(f"PRAGMA table_info({table})")}
+            columns = [column if column in present else "NULL" for column in columns]
         self._query = (
             f"SELECT rowid, {', '.join(columns)} FROM {table} "
             f"WHERE rowid > ? AND +rowid < {2**ID_BITS} AND {sound} ORDER BY rowid"

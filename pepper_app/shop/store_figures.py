@@ -65,10 +65,11 @@ class StoreFigures:
 
     def _read_products(self, database: sqlite3.Connection, period: dict[str, str]) -> None:
         """A product is spelled as it is on display now."""
-        for name, count, dwell in database.execute(
-            f"SELECT object, count(*), sum(dwell) FROM looks {PERIOD} GROUP BY 1", period
+        for name, count, dwell, asked, corrected in database.execute(
+            f"SELECT object, count(*), sum(dwell), total(asked), total(corrected) FROM looks {PERIOD} GROUP BY 1",
+            period,
         ):
-            self._count(name, looks=count, dwell_s=dwell)
+            self._count(name, looks=count, dwell_s=dwell, asked=int(asked), corrected=int(corrected))
         for name, count in database.execute(
             f"SELECT object, count(*) FROM taps {PERIOD} AND object NOT NULL GROUP BY 1", period
         ):

@@ -2,63 +2,90 @@
 
 from collections import Counter
 from collections.abc import Callable
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
-from pepper_app.attention.decision import Decision
+from pepper_app.attention.decision import IDLE, Certainty, Choice, Decision, Presence
 from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.events import Tapped, UnlistedPlaceFollowed, VisitEnded
-from pepper_app.shop.visit import Visit
-from pepper_app.states import State
+from pepper_app.shop.visit import Look, Visit
 
-GONE_AFTER = 10.0  # longer than a glance, during which nobody is seen
-SHORTEST = 0.4  # less is a flicker of the detector
-LONGEST = 3600.0  # a face on a poster never leaves
-FIRST_DWELL = 0.4  # about what a look has lasted by the time that Pepper answers it
-LONGEST_FRAME = 2.0  # a longer gap is a stall, in which nothing was seen
+SHORTEST = 0.15  # less is a flicker of the detector
+
+
+@dataclass
+class OpenVisit:
+    visit: Visit
+    started: float
+    person: Presence
+    first_choice: Choice | None = None  # for their latest look
+
+    def time_of(self, t: float) -> datetime:
+        return self.visit.at + timedelta(seconds=t - self.started)
 
 
 class VisitCounter:
+    """A visit lasts for as long as the deciding code remembers its person."""
+
     def __init__(self, events: EventLog, now: Callable[[], datetime]) -> None:
         self._events, self._now = events, now
-        self._open: dict[int, tuple[float, Visit]] = {}  # by person, with when they were first seen
-        self._before: tuple[float, Decision] | None = None
+        self._open: dict[int, OpenVisit] = {}
+        self._before = IDLE
         self.counts = Counter(visits=0, eye_contacts=0, looks=0, taps=0)
 
     def on_decision(self, t: float, decision: Decision) -> None:
-        for person in decision.present:
-            started, visit = self._open.setdefault(person, (t, Visit(self._now())))
-            visit.seconds = t - started
-        if self._before and decision.partner in self._open:
-            then, before = self._before
-            visit = self._open[decision.partner][1]
-            self.counts["eye_contacts"] += not visit.eye_contact
-            visit.eye_contact = True
-            if decision.target and not decision.asked and before.state is State.MUTUAL_GAZE:
-                visit.looks.append((decision.target.name, FIRST_DWELL))
-                self.counts["looks"] += 1
-            elif decision.unlisted and before.state is State.MUTUAL_GAZE:
-                self._events.publish(UnlistedPlaceFollowed(decision.unlisted))
-            elif decision.attended and visit.looks and visit.looks[-1][0] == decision.attended.name:
-                visit.looks[-1] = (decision.attended.name, visit.looks[-1][1] + min(t - then, LONGEST_FRAME))
-        self._before = t, decision
-        self._end(lambda started, visit: t - started - visit.seconds > GONE_AFTER or visit.seconds > LONGEST)
+        for person in decision.people:
+            self._follow(person)
+        if decision.choice and decision.choice.person in self._open:
+            self._note(decision.choice, self._open[decision.choice.person])
+        if decision.unlisted and not self._before.unlisted:
+            self._events.publish(UnlistedPlaceFollowed(decision.unlisted))
+        self._before = decision
+        for number in self._open.keys() - {person.id for person in decision.people}:
+            self._end(number)
 
     def on_tap(self, tile: str | None, product: str | None) -> None:
         """A tap counts towards the partner's visit, or else that of the last person seen."""
         self._events.publish(Tapped(tile, product))
         self.counts["taps"] += 1
-        partner = self._before[1].partner if self._before else None
         if self._open:
-            latest = max(self._open, key=lambda person: self._open[person][0] + self._open[person][1].seconds)
-            self._open[partner if partner in self._open else latest][1].taps += 1
+            tapper = max(self._open.values(), key=lambda one: (one.person.id == self._before.partner, one.person.seen))
+            tapper.visit.taps += 1
 
     def end_all(self) -> None:
-        self._end(lambda started, visit: True)
+        for number in list(self._open):
+            self._end(number)
 
-    def _end(self, is_over: Callable[[float, Visit], bool]) -> None:
-        for person, (started, visit) in list(self._open.items()):
-            if is_over(started, visit):
-                del self._open[person]
-                if visit.seconds >= SHORTEST:
-                    self._events.publish(VisitEnded(visit))
-                    self.counts["visits"] += 1
+    def _follow(self, person: Presence) -> None:
+        if person.is_scenery:
+            if person.id in self._open and self._open[person.id].visit.looks[1:]:
+                self._end(person.id)  # a picture has one look at most, so this is somebody who is very still
+            self._open.pop(person.id, None)
+            return
+        if person.id not in self._open:
+            self._open[person.id] = OpenVisit(Visit(self._now()), person.seen, person)
+        one = self._open[person.id]
+        self.counts["eye_contacts"] += person.made_eye_contact and not one.visit.eye_contact
+        one.person, one.visit.seconds, one.visit.eye_contact = (
+            person,
+            person.seen - one.started,
+            person.made_eye_contact,
+        )
+
+    def _note(self, choice: Choice, one: OpenVisit) -> None:
+        """A later choice for the same look takes the earlier one's place."""
+        asked = choice.certainty is Certainty.QUESTION
+        if one.first_choice and one.first_choice.began == choice.began:
+            asked |= one.visit.looks.pop().asked
+        else:
+            one.first_choice = choice
+            self.counts["looks"] += 1
+        corrected = choice.object != one.first_choice.object
+        one.visit.looks.append(Look(one.time_of(choice.began), choice.object.name, choice.seen_for, asked, corrected))
+
+    def _end(self, number: int) -> None:
+        one = self._open.pop(number)
+        if one.person.has_moved and one.visit.seconds >= SHORTEST:
+            one.visit.stopped = one.person.has_stood
+            self._events.publish(VisitEnded(one.visit))
+            self.counts["visits"] += 1

@@ -11,6 +11,7 @@ from pepper_app.site.text import field_name
 from pepper_app.states import State
 
 FIELD = re.compile(r"\{([^{}]*)\}")
+RUNNER_UP_FIELDS = {"runner_up": "name", "runner_up_price": "price"}
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,15 @@ class Text:
     template: str
     language: str
 
-    def about(self, product: Product | None) -> str:
+    def about(self, product: Product | None, runner_up: Product | None = None) -> str:
         """Fills the fields in one pass, so that braces in a product's own text stay as they are."""
-        return FIELD.sub(lambda field: product.text_of(field_name(field[1])) if product else "", self.template)
+
+        def text_of(name: str) -> str:
+            if name in RUNNER_UP_FIELDS:
+                return runner_up.text_of(RUNNER_UP_FIELDS[name]) if runner_up else ""
+            return product.text_of(name) if product else ""
+
+        return FIELD.sub(lambda field: text_of(field_name(field[1])), self.template)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,16 @@ class OnState:
 @dataclass(frozen=True)
 class OnObject:
     name: str | None  # case-folded; None for any object
+
+
+@dataclass(frozen=True)
+class OnUnsure:
+    stage: str  # "question", or "guess" once that has left doubt
+
+
+@dataclass(frozen=True)
+class OnLinger:
+    pass
 
 
 @dataclass(frozen=True)
@@ -50,7 +67,7 @@ class OnEvent:
     key: str  # in ALMemory
 
 
-Trigger = OnState | OnObject | OnTap | OnIdle | OnEvent
+Trigger = OnState | OnObject | OnUnsure | OnLinger | OnTap | OnIdle | OnEvent
 
 
 @dataclass(frozen=True)
@@ -61,6 +78,11 @@ class Say:
 @dataclass(frozen=True)
 class Show:
     text: Text | None  # None for the product's card
+
+
+@dataclass(frozen=True)
+class ShowBoth:
+    """The product and its runner-up, for the visitor to choose between."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +136,7 @@ class IfFollowed:
     steps: "tuple[Step, ...]"
 
 
-Action = Say | Show | Look | LookAtVisitor | Point | LightEyes | Wait | RunInstalled | RaiseEvent
+Action = Say | Show | ShowBoth | Look | LookAtVisitor | Point | LightEyes | Wait | RunInstalled | RaiseEvent
 Step = Action | ForEachObject | ForNextObject | IfFollowed
 
 
@@ -127,3 +149,4 @@ class Behaviour:
     cooldown: float
     once_per_visit: bool
     needs_product: bool
+    uninterrupted: bool = False  # what a look sets off waits until it is over

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from pepper_app.site import behaviour as model
-from pepper_app.site.behaviour import FIELD, Behaviour, Step, Text, Trigger
+from pepper_app.site.behaviour import FIELD, RUNNER_UP_FIELDS, Behaviour, Step, Text, Trigger
 from pepper_app.site.product import OWN_FIELDS
 from pepper_app.site.setting import Setting, did_you_mean
 from pepper_app.site.text import field_name
 from pepper_app.states import State
 
-TRIGGERS = ("state", "object", "tap", "idle", "event")
+TRIGGERS = ("state", "object", "unsure", "visitor", "tap", "idle", "event")
 GROUPS = ("each", "any", "if_followed", "if_not_followed")
 STEPS = ("say", "look", "point", "show", "leds", "wait", "run", "raise", *GROUPS)
 MOST_STEPS = 200
@@ -29,17 +29,17 @@ class BehaviourParser:
 
     def __init__(self, language: str, objects: set[str], columns: Iterable[str]) -> None:
         self._language, self._objects = language, sorted(objects)
-        self._fields = list(dict.fromkeys([*OWN_FIELDS, *columns]))
+        self._fields = list(dict.fromkeys([*OWN_FIELDS, *RUNNER_UP_FIELDS, *columns]))
         self._count = 0
 
     def parse(self, name: str, file: Setting) -> Behaviour:
-        keys = file.fields(["when", "steps"], ["priority", "cooldown", "once_per_visit"])
+        keys = file.fields(["when", "steps"], ["priority", "cooldown", "once_per_visit", "uninterrupted"])
         kind, cue = _one_of(keys["when"], TRIGGERS)
         self._count = 0
         steps = self._steps(keys["steps"])
         needs_product = any(map(_needs_product, steps))
-        if needs_product and kind in ("idle", "event"):
-            raise keys["steps"].mistake(f"an {kind} trigger brings no product. Put those steps under `any` or `each`.")
+        if needs_product and kind in ("idle", "event", "visitor"):
+            raise keys["steps"].mistake(f"the {kind} trigger brings no product. Put those steps under `any` or `each`.")
         return Behaviour(
             name,
             self._trigger(kind, cue),
@@ -48,6 +48,7 @@ class BehaviourParser:
             keys["cooldown"].number(0, 86_400, "seconds") if "cooldown" in keys else 0,
             "once_per_visit" in keys and keys["once_per_visit"].flag(),
             needs_product,
+            "uninterrupted" in keys and keys["uninterrupted"].flag(),
         )
 
     def _trigger(self, kind: str, cue: Setting) -> Trigger:
@@ -56,6 +57,11 @@ class BehaviourParser:
                 return model.OnState(State(cue.choice(list(State))))
             case "object":
                 return model.OnObject(self._object(cue, "any"))
+            case "unsure":
+                return model.OnUnsure(cue.choice(["question", "guess"]))
+            case "visitor":
+                cue.choice(["lingers"])
+                return model.OnLinger()
             case "tap":
                 return model.OnTap(self._text(cue).template)
             case "idle":
@@ -80,6 +86,8 @@ class BehaviourParser:
                 return model.LookAtVisitor() if name == "visitor" else model.Look(name)
             case "point":
                 return model.Point(self._object(value, "product"))
+            case "show" if value.node.value == "both":
+                return model.ShowBoth()
             case "show":
                 return model.Show(None if value.node.value == "product" else self._text(value))
             case "leds":
@@ -126,7 +134,7 @@ def _one_of(setting: Setting, kinds: tuple[str, ...]) -> tuple[str, Setting]:
 def _needs_product(step: Step) -> bool:
     """Whether the trigger must bring one. `each` and `any` bring their own."""
     match step:
-        case model.Look(None) | model.Point(None) | model.Show(None) | model.IfFollowed():
+        case model.Look(None) | model.Point(None) | model.Show(None) | model.ShowBoth() | model.IfFollowed():
             return True
         case model.Say(text) | model.Show(Text() as text):
             return bool(FIELD.search(text.template))

@@ -30,7 +30,7 @@ class Object:
 class Timing:
     """The durations of joint attention that a site may set, in seconds."""
 
-    dwell: float = 0.3  # an object leads the belief for this long before Pepper turns to it
+    dwell: float = 0.3  # a look rests on an object for this long before Pepper turns to it
     glance: float = 2.0
     lost: float = 2.0
     turned_away: float = 5.0
@@ -50,6 +50,7 @@ class Site:
     hours: Hours | None = None
     tablet: dict[str, str] = field(default_factory=lambda: ENGLISH.texts("tablet"))
     follow_unlisted: bool = False
+    require_eye_contact: bool = False
     timezone: str | None = None  # None is the robot's own
     store: Store = field(default_factory=Store)
     currency: str | None = None
@@ -102,6 +103,7 @@ class Site:
             "tablet": self.tablet,
             "follow_unlisted": self.follow_unlisted or None,
             "timezone": self.timezone,
+            "require_eye_contact": self.require_eye_contact or None,
             "timing": asdict(self.timing),
             "camera": asdict(self.camera),
         }

@@ -25,8 +25,9 @@ from pepper_app.site.time_zone import read_time_zone
 SHIPPED = Path(str(files("pepper_app.behaviors")))
 EXAMPLES = SHIPPED / "sites"
 MOST_BEHAVIOURS = 100
-BEHAVIOURS = ("greeting", "pitch", "show-me", "tour", "suggestion")
-LAYOUT_KEYS = ("format", "objects", "table", "visitor", "timing", "camera", "follow_unlisted")  # all that deciding uses
+BEHAVIOURS = ("invitation", "greeting", "pitch", "question", "guess", "show-me", "tour", "suggestion")
+# All that deciding uses.
+LAYOUT_KEYS = ("format", "objects", "table", "visitor", "timing", "camera", "follow_unlisted", "require_eye_contact")
 PRODUCT_KEYS = ("catalogue", "off_display", "pictures", "currency", "card")
 STORE_KEYS = ("name", "logo", "colour", "contact", "hours", "timezone", "retention_days")
 VOICE_KEYS = ("language", "tablet", "behaviours")
@@ -79,6 +80,7 @@ def parse_site(file: Setting, folder: Folder | None = None) -> Site:
         hours=Hours.read(keys["hours"]) if "hours" in keys else None,
         tablet=_tablet_texts(keys, language),
         follow_unlisted="follow_unlisted" in keys and keys["follow_unlisted"].flag(),
+        require_eye_contact="require_eye_contact" in keys and keys["require_eye_contact"].flag(),
         timezone=read_time_zone(keys["timezone"]) if "timezone" in keys else None,
         store=_store(keys, folder),
         currency=currency,

@@ -21,6 +21,21 @@ tablet:
     French: Ma caméra repère où vous regardez. Elle ne conserve aucune image et ne reconnaît personne.
     German: Meine Kamera ermittelt, wohin Sie schauen. Sie speichert keine Bilder und identifiziert niemanden.
     Spanish: Mi cámara detecta hacia dónde mira. No guarda imágenes ni reconoce a nadie.
+  which:
+    English: Which one do you mean?
+    French: "Lequel vous intéresse\_?"
+    German: Welches meinen Sie?
+    Spanish: ¿A cuál se refiere?
+  how:
+    English: Touch it, or look at me and then at it again.
+    French: Touchez-le, ou regardez-moi puis regardez-le de nouveau.
+    German: Tippen Sie darauf, oder schauen Sie erst mich und dann noch einmal das Produkt an.
+    Spanish: Tóquelo, o míreme y vuelva a mirarlo.
+  instead:
+    English: Or did you mean this?
+    French: "Ou plutôt celui-ci\_?"
+    German: Oder meinten Sie dieses?
+    Spanish: ¿O se refería a este?
   back: {English: Back, French: Retour, German: Zurück, Spanish: Volver}
   more: {English: More, French: La suite, German: Mehr, Spanish: Más}
 

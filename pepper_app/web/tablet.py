@@ -26,6 +26,9 @@ def tablet_api(shop: Shop) -> Blueprint:
         controls, problems = shop.panel.controls, shop.watchdog.problems
         site, now = controls.site, Screen(request.args["product"]) if "product" in request.args else shop.player.screen
         shown = _card(site, now.product) if now.product and now.product in site.products else None
+        other = (
+            product_tile(site, now.runner_up) if shown and now.runner_up and now.runner_up in site.products else None
+        )
         tiles = [
             {"name": behaviour.name, "label": behaviour.trigger.label}
             for behaviour in site.behaviours
@@ -37,6 +40,8 @@ def tablet_api(shop: Shop) -> Blueprint:
             "store": store_looks(site),
             "watching": not (controls.paused or problems.keys() & BLINDING) and shop.latest.count > 0,
             "product": shown,
+            "runner_up": other,
+            "asking": now.asking and other is not None,
             "message": now.message,
             "tiles": [] if controls.paused or "naoqi" in problems else tiles,
             "products": [product_tile(site, name) for name in site.products],

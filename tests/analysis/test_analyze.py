@@ -13,9 +13,8 @@ from staging import JOINTS, Stage
 
 from pepper_app.analysis import Analyzer
 from pepper_app.analysis.video import Video
-from pepper_app.attention.belief import ROBOT, Belief
+from pepper_app.attention.belief import ROBOT, PersonalError
 from pepper_app.attention.observation import in_robot_frame
-from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.errors import UserError
 from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.vision.manifest import SHIPPED
@@ -65,8 +64,7 @@ def test_at_a_site_eye_contact_means_what_it_means_to_the_robot(table):
     for aside in np.linspace(0, 0.8, 9):
         image = Stage((1.3, 0)).look_at(JOINTS.eyes + np.array([0, aside, 0])).picture().image
         (face,), (line,) = Analyzer().picture(image).faces, analyzer.picture(image).as_json()["faces"]
-        belief = Belief(table.positions, THRESHOLDS)
-        belief.update(0, in_robot_frame(face, JOINTS.robot_from_camera), JOINTS)
+        belief = PersonalError().weigh(in_robot_frame(face, JOINTS.robot_from_camera), table.positions, JOINTS)
         verdicts.add((line["looking"] == "robot", line["target"] == "robot", line["eye_contact"] >= 0.5))
         assert line["eye_contact"] == pytest.approx(belief.probabilities[ROBOT], abs=0.1)
     assert verdicts == {(True, True, True), (False, False, False)}
@@ -206,3 +204,14 @@ def peak_mb_of_a_refusal(*arguments):
     status, peak_kb = map(int, finished.stdout.split())
     assert (status, len(finished.stderr.splitlines())) == (2, 1), finished.stderr
     return peak_kb / 1024
+
+
+def test_a_site_gives_candidates_in_the_json_and_the_table(cli, tmp_path):
+    cv2.imwrite(str(tmp_path / "look.png"), Stage((1.3, 0)).look_at([0.55, 0.3, 0.8]).picture().image)
+    (line,) = lines(cli("analyze", "look.png", "--site", "table", "--json", "--csv", "faces.csv"))
+    names, chances = zip(*(one.values() for one in line["faces"][0]["candidates"]), strict=True)
+    assert "mug" in names[:2]
+    assert list(chances) == sorted(chances, reverse=True)
+    heading, row = (tmp_path / "faces.csv").read_text().splitlines()
+    assert heading.endswith("candidate_1,candidate_1_probability,candidate_2,candidate_2_probability")
+    assert row.endswith(f"{names[0]},{chances[0]},{names[1]},{chances[1]}")

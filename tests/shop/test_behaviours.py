@@ -69,8 +69,10 @@ def test_show_me_turns_the_head_and_points_and_the_arm_comes_down_even_if_blocke
 
 
 def test_the_tour_presents_everything(day):
+    day.look("robot").run(1)
+    day.world.spoken.clear()
     day.shop.dispatcher.tap("tour", None)
-    assert day.run(40, lambda: day.happened(status="finished"))
+    assert day.run(40, lambda: day.happened(behaviour="tour", status="finished"))
     names = [thing.name for thing in day.site.objects]
     assert [event["object"] for event in day.happened(state="target_reached")] == names
     assert list(day.world.spoken) == [f"{name}." for name in names] + ["That is everything."]

@@ -15,7 +15,7 @@ from shop_day import TABLE
 from pepper_app.shop import journal as journal_module
 from pepper_app.shop.journal import Journal
 from pepper_app.shop.report import Report
-from pepper_app.shop.visit import Visit
+from pepper_app.shop.visit import Look, Visit
 from pepper_app.site.parser import load_site
 
 HOSTILE = "=cmd|<script>alert(1)</script>"
@@ -45,18 +45,23 @@ def test_the_report_adds_up_several_robots_and_keeps_text_as_text(cli, tmp_path,
         journal = Journal(tmp_path / robot)
         journal.add_places(table)
         journal.add_visit(Visit(datetime(2027, 3, 1, 9, 30), 2))
-        journal.add_visit(Visit(datetime(2027, 3, 2, 14), 20, True, [("mug", 1.5), (HOSTILE, 1), ("mug", 1)], taps=1))
+        at = datetime(2027, 3, 2, 14)
+        journal.add_visit(
+            Visit(at, 20, True, [Look(at, "mug", 1.5, True, True), Look(at, HOSTILE, 1), Look(at, "mug", 1)], taps=1)
+        )
         journal.add_tap(datetime(2027, 3, 2, 14), "show-me", "mug")
         journal.add_fault(datetime(2027, 3, 2, 15), "The neck is hot.")
         journal.flush()
     report = json.loads(cli("report", "a", "b", "./a", "--json").stdout)
     assert report["visits"] == {"passed": 4, "eye_contact": 2, "looked": 2, "tapped": 2}
     assert report["products"][0] == {"name": "mug", "looks": 4, "dwell_s": 5, "taps": 2}
+    assert report["looks"] == {"asked": 2, "corrected": 2}
     assert ([hour["hour"] for hour in report["hours"]], report["faults"]) == ([9, 14], {"The neck is hot.": 2})
     assert json.loads(cli("report", "a", "--until", "2027-03-01", "--json").stdout)["visits"]["passed"] == 1
 
     cli("report", "a", "b")
     page = (tmp_path / "visitors-report.html").read_text()
+    assert "at least 1.2" in page
     assert "&lt;script&gt;" in page
     assert "<script" not in page
     assert "http" not in page
@@ -69,7 +74,7 @@ def test_what_is_no_journal_of_this_version_is_refused_and_left_alone(refusal, t
     journal = Journal(tmp_path / "newer")
     journal.add_fault(datetime.now(), "x")
     journal.flush()
-    rows(journal.path, "PRAGMA user_version = 2")
+    rows(journal.path, "PRAGMA user_version = 99")
     for name, message in {"notes": "cannot be read as a journal", "newer": "Upgrade", "absent": "no journal"}.items():
         assert message in refusal("report", name)
     assert not (tmp_path / "absent").exists()
@@ -91,14 +96,14 @@ from pathlib import Path
 import numpy as np
 from pepper_app.site.editor import Editor
 from pepper_app.shop.journal import Journal
-from pepper_app.shop.visit import Visit
+from pepper_app.shop.visit import Look, Visit
 from pepper_app.site.parser import load_site
 from pepper_app.site.site_file import SiteFile
 
 journal = Journal(Path("journal"))
 editor = Editor(SiteFile(load_site("site.yaml"), Path("site.yaml"), lambda site: None))
 for n in count():
-    journal.add_visit(Visit(datetime.now(), 1, True, [("mug", 1)] * 50))
+    journal.add_visit(Visit(datetime.now(), 1, True, [Look(datetime.now(), "mug", 1)] * 50))
     journal.flush()
     editor.place("cup", np.array([0.7, n % 50 / 100, 0.75]))
     print(flush=True)

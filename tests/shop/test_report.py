@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from pepper_app.shop.journal import Journal
 from pepper_app.shop.journal_file import Tally
-from pepper_app.shop.visit import Visit
+from pepper_app.shop.visit import Look, Visit
 from pepper_app.site.model import Object, Site
 
 
@@ -17,7 +17,8 @@ def write_journal(path, candle, hours):
     journal = Journal(path)
     journal.add_places(Site((Object(candle, (0.6, 0, 0.8)),)))
     for hour, name in zip(hours, ["candle", "Candle", "CANDLE"], strict=False):
-        journal.add_visit(Visit(datetime(2027, 3, 1, hour), 5, True, [(name, 1)]))
+        at = datetime(2027, 3, 1, hour)
+        journal.add_visit(Visit(at, 5, True, [Look(at, name, 1)]))
     journal.flush()
 
 

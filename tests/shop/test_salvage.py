@@ -12,7 +12,7 @@ from pepper_app.shop import journal as journal_module
 from pepper_app.shop.journal import Journal
 from pepper_app.shop.journal_file import read_journal
 from pepper_app.shop.salvage import PAGE
-from pepper_app.shop.visit import Visit
+from pepper_app.shop.visit import Look, Visit
 from pepper_app.site.model import Site
 from pepper_tools.soak.disk import full_disk
 
@@ -23,7 +23,7 @@ VISITS = 600
 def write(path, visits, at=NOW, product="mug"):
     journal = Journal(path, lambda: NOW)
     for _ in range(visits):
-        journal.add_visit(Visit(at, 5, True, [(product, 1.0)]))
+        journal.add_visit(Visit(at, 5, True, [Look(at, product, 1.0)]))
     return journal
 
 
@@ -71,7 +71,7 @@ def test_a_copy_that_was_cut_short_is_read_without_its_tally(path, tmp_path):
 
 def test_a_newer_journal_is_set_aside_whole_and_its_visits_still_count(path):
     with closing(sqlite3.connect(path)) as database:
-        database.executescript("ALTER TABLE visits ADD mood TEXT; PRAGMA user_version = 2")
+        database.executescript("ALTER TABLE visits ADD mood TEXT; PRAGMA user_version = 99")
     newer = path.read_bytes()
     write(path, 1).flush()
     assert found_and_lost(path) == (2 * VISITS + 2, 0)

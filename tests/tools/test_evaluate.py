@@ -28,6 +28,7 @@ def test_a_dataset_is_scored_and_frames_with_no_face_count_against_it(cli, datas
     assert 0 < scores["mean_error_degrees"] < 9
     assert 0 < scores["median_miss_cm"] < 25
     assert 1 / 6 < scores["right_object"] <= 5 / 6
+    assert 1 / 6 < scores["first_candidate"] <= scores["among_two"] <= 5 / 6
 
 
 def test_two_sets_of_models_get_one_page_that_needs_no_other_file(cli, tmp_path, table, browser):

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from shop_pages import NAMES, cut_off, press
 from staging import Stage
 
+from pepper_app.shop.player import Screen
 from pepper_app.site.languages import ENGLISH
 
 IS_WHOLLY_SHOWN = """(part) => {
@@ -67,6 +68,26 @@ def test_a_double_tap_does_one_thing_and_a_tapped_card_outlasts_the_partner(open
     eventually(lambda: shop.shop.latest.snapshot.decision.partner is None)
     page.wait_for_timeout(600)
     expect(page.locator("#title")).to_be_visible()
+
+
+def test_a_question_shows_both_and_a_card_offers_the_runner_up(open_shop, tmp_path):
+    shop = open_shop()
+    page, player = shop.tablet(), shop.shop.player
+    player.screen = Screen(NAMES[0], runner_up=NAMES[1], asking=True)
+    expect(page.get_by_role("heading", name="Lequel vous intéresse")).to_be_visible()
+    expect(page.locator("#choices b")).to_have_text(NAMES[:2])
+    expect(page.locator("#how")).to_be_in_viewport(ratio=1)
+    page.screenshot(path=tmp_path / "question.png")
+    page.locator("#choices").get_by_role("button", name=NAMES[1]).click()
+    expect(page.locator("#title")).to_have_text(NAMES[1])
+    expect(page.locator("#runner-up")).to_be_hidden()
+
+    player.screen = Screen(NAMES[1], runner_up=NAMES[0])
+    expect(page.locator("#runner-up")).to_be_visible()
+    page.wait_for_timeout(700)
+    page.screenshot(path=tmp_path / "card.png")
+    page.get_by_role("button", name="Ou plutôt").click()
+    expect(page.locator("#title")).to_have_text(NAMES[0])
 
 
 def test_paused_blind_or_down_it_invites_nobody_to_look(open_shop):

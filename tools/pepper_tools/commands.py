@@ -37,11 +37,17 @@ def _add_simulation(commands: Any) -> None:
         commands, "trials", "pepper_tools.sim.score:trials", "Closed-loop joint attention in simulation"
     )
     trials.add_argument("--site", action="append", metavar="FILE", help="may repeat (default: table, study and store)")
-    trials.add_argument("--count", type=number(int, 1, 10_000), default=60, help="looks at an object, per site (60)")
+    situations = "score whole visits, with questions and corrections, in every situation or in those that are named"
+    trials.add_argument("--situations", nargs="*", metavar="WORD", help=situations)
+    count = "looks at an object for each site (60), or visits for each situation (12)"
+    trials.add_argument("--count", type=number(int, 1, 10_000), help=count)
     trials.add_argument("--no-target", type=number(int, 0, 10_000), default=50, help="trials with no such look (50)")
     trials.add_argument("--fps", type=number(int, 3, 30), default=10, help="frames a second (10)")
     error = "give each person a fixed gaze error with these standard deviations, in degrees"
-    trials.add_argument("--person-error", type=numbers(2, 0, 30), default=[0, 0], metavar="YAW,PITCH", help=error)
+    error += " (none, or 3,4.5 with --situations)"
+    trials.add_argument("--person-error", type=numbers(2, 0, 30), metavar="YAW,PITCH", help=error)
+    slowdown = "advance the robot's clock by N times the CPU time that the application takes; Pepper's Atom is about 30"
+    trials.add_argument("--slowdown", type=number(float, 0, 1000), default=0, metavar="N", help=slowdown)
     _add_seed(trials)
 
     soak = add_command(commands, "soak", "pepper_tools.soak.main:soak", "A simulated day in a store, with every fault")

@@ -105,14 +105,32 @@
     var list = byId("products");
     list.textContent = "";
     list.className = products.length <= 4 ? "few very-few" : products.length <= 6 ? "few" : "";
-    products.forEach(function (product) {
-      var tile = add(list, "div", "", "product"); // in Chrome 44 a button cannot be a flex container
-      tile.setAttribute("role", "button");
-      addPicture(tile, product);
-      add(tile, "b", product.name);
-      setPrice(add(tile, "p", "", "brand-text"), product);
-      onTap(tile, null, product.key);
-    });
+    products.forEach(addProduct.bind(null, list));
+  }
+
+  function addProduct(list, product) {
+    var tile = add(list, "div", "", "product"); // in Chrome 44 a button cannot be a flex container
+    tile.setAttribute("role", "button");
+    addPicture(tile, product);
+    add(tile, "b", product.name);
+    setPrice(add(tile, "p", "", "brand-text"), product);
+    onTap(tile, null, product.key);
+  }
+
+  function drawChoices(products) {
+    byId("choices").textContent = "";
+    products.forEach(addProduct.bind(null, byId("choices")));
+  }
+
+  function drawRunnerUp(offer) {
+    var button = byId("runner-up");
+    button.textContent = "";
+    if (!offer.product) return;
+    addPicture(button, offer.product);
+    var words = add(button, "p");
+    add(words, "small", offer.text);
+    add(words, "b", offer.product.name);
+    onTap(button, null, offer.product.key);
   }
 
   function drawCard(product) {
@@ -142,6 +160,8 @@
     byId("invitation").textContent = words.texts[words.invitation];
     byId("notice").textContent = words.texts.notice;
     byId("back").textContent = words.texts.back;
+    byId("which").textContent = words.texts.which;
+    byId("how").textContent = words.texts.how;
     byId("message").textContent = unbroken(words.message);
     eachView(function (view) {
       view.querySelector(".down").textContent = words.texts.more;
@@ -151,14 +171,16 @@
   function show(screen, isUp) {
     var key = screen.product && screen.product.key;
     var hasContent = screen.products.length || screen.tiles.length || screen.message;
-    var view = !isUp ? "away" : key ? "card" : hasContent ? "welcome" : "empty";
+    var view = !isUp ? "away" : screen.asking ? "question" : key ? "card" : hasContent ? "welcome" : "empty";
     var watching = isUp && screen.watching;
     var invitation = watching ? "welcome" : isUp && screen.products.length ? "browse" : "away";
-    byId("screen").className = view + (watching ? " watching" : "");
+    byId("screen").className = view + (watching ? " watching" : "") + (screen.runner_up ? " offers" : "");
     drawIfChanged("words", { language: screen.language, texts: screen.texts, invitation: invitation, message: screen.message }, drawWords);
     drawIfChanged("store", screen.store, drawStore);
     drawIfChanged("products", screen.products, drawProducts);
     drawIfChanged("card", screen.product, drawCard);
+    drawIfChanged("choices", screen.asking ? [screen.product, screen.runner_up] : [], drawChoices);
+    drawIfChanged("runner-up", { text: screen.texts.instead, product: screen.runner_up }, drawRunnerUp);
     drawIfChanged("tiles", { view: key ? "card" : "welcome", product: key, tiles: screen.tiles }, drawTiles);
     drawIfChanged("subject", [key, screen.message], function () {
       if (key || screen.message) scrollerOf(byId(key ? "card" : "welcome")).scrollTop = 0;

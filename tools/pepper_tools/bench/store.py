@@ -13,7 +13,7 @@ import numpy as np
 
 from pepper_app.robot.qi_link import import_qi
 from pepper_app.shop.journal import Journal
-from pepper_app.shop.visit import Visit
+from pepper_app.shop.visit import Look, Visit
 from pepper_app.site.parser import load_site
 from pepper_app.web.pages import read_secret, tablet_key
 from pepper_tools.bench.clips import COMMAND
@@ -67,10 +67,11 @@ def years_report(folder: Path) -> dict[str, float]:
     for day in range(365):
         opening = datetime(2026, 1, 1, 9) + timedelta(day)
         for hours, looks in zip(np.sort(rng.uniform(0, 10, VISITS_A_DAY)), rng.poisson(1.5, VISITS_A_DAY), strict=True):
-            at, seen = opening + timedelta(hours=hours), [(thing.name, 1.0) for thing in site.objects[:looks]]
+            at = opening + timedelta(hours=hours)
+            seen = [Look(at, thing.name, 1.0) for thing in site.objects[:looks]]
             journal.add_visit(Visit(at, 10, bool(seen), seen, taps=int(looks > 2)))
             if looks > 2:
-                journal.add_tap(at, "show-me", seen[-1][0])
+                journal.add_tap(at, "show-me", seen[-1].object)
         journal.flush()
     started = time.perf_counter()
     subprocess.run([*COMMAND, "report", path, "--out", folder], check=True, stdout=subprocess.DEVNULL)

@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pepper_app.attention.belief import ROBOT, PersonalError
+from pepper_app.attention.observation import in_robot_frame
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, angle_between, axes_along, length, unit, yaw_pitch
+from pepper_app.kinematics import Joints
 from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.dataset import Sample
@@ -21,6 +24,7 @@ RIGHT = np.array([1.0, 0, 0])
 MEASURED = (
     *("error", "yaw_error", "pitch_error", "true_yaw", "true_pitch", "sigma", "sigmas_off"),
     *("miss", "miss_x", "miss_y", "target_x", "target_y", "right_object"),
+    *("among_two", "claimed", "first_candidate"),
 )
 
 
@@ -64,9 +68,21 @@ class Layout:
         if sample.object not in candidates or len(candidates) < 2:
             return {}
         if face is None:
-            return {"right_object": 0}
+            return {"right_object": 0, "first_candidate": 0, "among_two": 0}
         angles = angle_between(np.array(list(candidates.values())) - face.eyes_m, face.gaze)
-        return {"right_object": float(list(candidates)[angles.argmin()] == sample.object)}
+        truth = list(candidates).index(sample.object)
+        return {"right_object": float(angles.argmin() == truth)} | _as_pepper_ranks(
+            face, np.array(list(candidates.values())), truth
+        )
+
+
+def _as_pepper_ranks(face: Face, objects: Array, truth: int) -> dict[str, float]:
+    """The `candidates` of `analyze --site`, and the share of their probability that the first is given."""
+    joints = Joints()
+    gaze, places = in_robot_frame(face, joints.robot_from_camera), joints.robot_from_camera(objects)
+    belief = PersonalError().weigh(gaze, places, joints)
+    chances, rank = belief.probabilities[:ROBOT], belief.ranking.index(truth)
+    return {"first_candidate": float(rank == 0), "among_two": float(rank < 2), "claimed": chances.max() / chances.sum()}
 
 
 def labelled_face(finder: FaceFinder, sample: Sample) -> Face | None:

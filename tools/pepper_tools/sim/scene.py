@@ -36,6 +36,7 @@ class Scene:
     def __init__(self, site: Site, rng: np.random.Generator, room: Mesh | None = None) -> None:
         self.visitors: list[Visitor] = []
         self.backdrop: Backdrop | None = None
+        self.light = 1.0  # less dims the picture, and leaves its noise as it is
         self._rng, self._room = rng, room or furniture.room(rng)
         self._bodies: WeakKeyDictionary[Visitor, Body] = WeakKeyDictionary()
         self.relight()
@@ -73,6 +74,7 @@ class Scene:
         smear = np.maximum(abs(turning) * EXPOSURE_TIME * CAMERA.fx, 1).round().astype(int)
         image = cv2.GaussianBlur(cv2.blur(image, smear.tolist()) if smear.max() > 1 else image, (3, 3), self._softness)
         top, left = self._rng.integers(64, size=2)
+        image = image if self.light == 1 else cv2.convertScaleAbs(image, alpha=self.light)
         return cv2.add(image, self._noise[top : top + HEIGHT, left : left + WIDTH], dtype=cv2.CV_8U)
 
     def _empty_room(self, camera_from_robot: Transform) -> tuple[Array, Array]:

@@ -5,17 +5,16 @@ import statistics
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import asdict
-from pathlib import Path
 
 from pepper_app.cli.options import print_json
-from pepper_app.errors import UserError
-from pepper_app.site.parser import load_site
 from pepper_app.vision.manifest import GazeModel
 from pepper_tools.parallel import on_every_core
-from pepper_tools.sim.trials import DISTRACTIONS, Outcome, Plan, run_trial
+from pepper_tools.sim.situation_score import score_situations
+from pepper_tools.sim.situations import LAYOUTS
+from pepper_tools.sim.trials import DISTRACTIONS, Outcome, Plan, load_sites, run_trial
 from pepper_tools.table import print_table
 
-NEAR = 0.125
+LOOKS, NEAR = 60, 0.125
 COLUMNS = {
     "trials": ("trials", "d"),
     "right": ("right", ".1%"),
@@ -31,21 +30,20 @@ COLUMNS = {
 
 def trials(options: Namespace) -> None:
     GazeModel.load(options.models)
-    sites = [
-        (str(Path(source).with_suffix("")), load_site(source)) for source in options.site or ("table", "study", "store")
-    ]
-    for name, site in sites:
-        if not site.objects:
-            raise UserError(f"The site {name} has nothing to look at. Add objects to it.")
+    if options.situations is not None:
+        score_situations(options)
+        return
+    sites = list(load_sites(options.site or LAYOUTS).items())
     shared = {
         "fps": options.fps,
-        "person_error": tuple(map(math.radians, options.person_error)),
+        "person_error": tuple(map(math.radians, options.person_error or (0, 0))),
         "models": options.models,
+        "slowdown": options.slowdown,
     }
     looks = [
         Plan(name, site, number, None, (options.seed, index + 1, number), **shared)
         for index, (name, site) in enumerate(sites)
-        for number in range(options.count)
+        for number in range(options.count or LOOKS)
     ]
     idles = []
     for number in range(options.no_target):

@@ -1,28 +1,39 @@
 """One closed-loop trial. The application gets pixels and joint angles; only this script knows what the person does."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from pepper_app.geometry import Array, direction, length, level_axes, point_at_height
+from pepper_app.errors import UserError
+from pepper_app.geometry import Array, length, point_at_height
 from pepper_app.runtime.pipeline import EYE_COLOURS
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.model import Site
+from pepper_app.site.parser import load_site
 from pepper_app.states import State
 from pepper_app.vision.finder import FaceFinder
+from pepper_tools.sim.cast import Cast
 from pepper_tools.sim.furniture import CEILING
 from pepper_tools.sim.rig import Rig, attention_only
-from pepper_tools.sim.visitor import Visitor
+from pepper_tools.sim.shopper import somewhere_near
 
 DISTRACTIONS = ("passer-by", "ceiling", "tablet", "steady")
 OFF_MARK = 0.15
 PATIENCE_FOR_CONTACT, PATIENCE_FOR_GLANCE, DISTRACTED_FOR = 8.0, 3.0, 4.0
 
-_finder = cache(FaceFinder)
+finder_of = cache(FaceFinder)
+
+
+def load_sites(sources: Iterable[str]) -> dict[str, Site]:
+    sites = {str(Path(source).with_suffix("")): load_site(source) for source in sources}
+    for name, site in sites.items():
+        if not site.objects:
+            raise UserError(f"The site {name} has nothing to look at. Add objects to it.")
+    return sites
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,7 @@ class Plan:
     fps: int = 10
     person_error: tuple[float, ...] = (0, 0)  # standard deviations of yaw and pitch
     models: Path | None = None
+    slowdown: float = 0
 
 
 @dataclass
@@ -52,7 +64,7 @@ class Outcome:
 
 def run_trial(plan: Plan) -> Outcome:
     rng = np.random.default_rng(plan.seed)
-    with Rig(attention_only(plan.site, _finder(plan.models), plan.fps), rng) as rig:
+    with Rig(attention_only(plan.site, finder_of(plan.models), plan.fps), rng, slowdown=plan.slowdown) as rig:
         trial = Trial(plan, rig, rng)
         if plan.distraction == "passer-by":
             trial.pass_by()
@@ -66,31 +78,28 @@ def run_trial(plan: Plan) -> Outcome:
 class Trial:
     def __init__(self, plan: Plan, rig: Rig, rng: np.random.Generator) -> None:
         self.plan, self.rig, self.rng = plan, rig, rng
-        bearing = rng.uniform(0, 2 * math.pi)
-        self.place = plan.site.visitor + OFF_MARK * math.sqrt(rng.random()) * np.array(
-            [math.cos(bearing), math.sin(bearing)]
-        )
+        self.place = somewhere_near(plan.site.visitor, OFF_MARK, rng)
         self.eye_height = rng.uniform(1.2, 1.8)
-        self.error = rng.normal(0, plan.person_error)
+        self.cast = Cast(rig.world, plan.site, rng, person_error=plan.person_error)
         self.outcome = Outcome(plan.site_name, plan.distraction or "")
 
     def pass_by(self) -> None:
         """Walks across, and looks at an object on the way but never at the robot."""
         side = self.rng.choice([-1, 1])
         self._enter(np.add(self.place, [0.3, -1.8 * side]), heading=side * math.pi / 2)
-        arrival = self.visitor.walk_to(0, np.add(self.place, [0.3, 1.8 * side]))
+        arrival = self.visitor.walk_to(np.add(self.place, [0.3, 1.8 * side]))
         self._run(0.8)
-        self.visitor.look_at(self.rig.clock.t, self.rng.choice(self.plan.site.positions), head_share=0.8)
+        self.visitor.look(self.rng.choice(np.array(self.plan.site.objects)).name, head_share=0.8)
         self._run(1.2)
-        self.visitor.look_at(self.rig.clock.t, np.array([self.place[0], 9 * side, self.eye_height]))
+        self.visitor.look_away(np.array([self.place[0], 9 * side, self.eye_height]))
         self._run(arrival - self.rig.clock.t)
 
     def be_distracted(self) -> None:
         self._greet()
         if self.plan.distraction == "ceiling":
-            self._look(np.array([*self.place - self.rng.uniform([0.8, -1], [2.5, 1]), CEILING]))
+            self.visitor.look_away(np.array([*self.place - self.rng.uniform([0.8, -1], [2.5, 1]), CEILING]))
         elif self.plan.distraction == "tablet":
-            self._look(self.rig.world.joints().tablet)
+            self._look("tablet")
         self._run(DISTRACTED_FOR)
 
     def look_at_objects(self) -> None:
@@ -101,7 +110,7 @@ class Trial:
         if outcome.chosen:  # a glance at nothing, so this trial is already wrong
             outcome.chosen = f"{outcome.chosen}, too early"
             return
-        landed = self._look(site.positions[first])
+        landed = self._look(outcome.wanted)
 
         def head_turns(step: Snapshot) -> bool:
             if outcome.led_delay is None and outcome.engaged and world.eye_colour != EYE_COLOURS[State.MUTUAL_GAZE]:
@@ -116,37 +125,32 @@ class Trial:
         outcome.head_delay = self.rig.clock.t - landed
         if self.plan.number % 4 == 0 and first != second and self._until(State.TARGET_REACHED, 3):
             reached = self.rig.clock.t
-            self._look(site.positions[second])
+            self._look(site.objects[second].name)
             if self._until(State.MUTUAL_GAZE, site.timing.glance + 3) and self._until(State.TARGET_REACHED, 4):
                 outcome.to_next_object = self.rig.clock.t - reached
 
     def _enter(self, place: Array, heading: float = math.pi) -> None:
-        self.visitor = Visitor(place, self.eye_height, self.rng, heading)
-        self.rig.world.scene.visitors = [self.visitor]
-        self.outcome.person = {"eye_height": round(self.eye_height, 2), **vars(self.visitor.person.traits)}
+        self.visitor = self.cast.enter(place, self.eye_height, heading)
+        self.outcome.person = {"eye_height": round(self.eye_height, 2), **vars(self.visitor.body.person.traits)}
 
     def _greet(self) -> None:
         self._enter(self.place)
-        self._look(self.rig.world.joints().eyes, head_share=0.7)
+        self._look("robot", head_share=0.7)
         self.outcome.engaged = self._until(State.MUTUAL_GAZE, PATIENCE_FOR_CONTACT)
         self._run(self.rng.uniform(0.6, 1.2))
 
-    def _look(self, point: Array, head_share: float | None = None) -> float:
+    def _look(self, name: str, head_share: float | None = None) -> float:
         if head_share is None:
             # In every third trial, the eyes do nearly all the turning that they can.
             head_share = 0.02 if self.plan.number % 3 == 0 else self.rng.uniform(0.35, 0.8)
-        eyes = np.array([*self.place, self.eye_height])
-        seemingly = direction(*self.error) @ level_axes(point - eyes)
-        between_frames = self.rng.random() / self.plan.fps
-        return self.visitor.look_at(
-            self.rig.clock.t + between_frames, eyes + seemingly * length(point - eyes), head_share
-        )
+        return self.visitor.look(name, head_share, delay=self.rng.random() / self.plan.fps)
 
     def _until(self, state: State, seconds: float) -> bool:
         return self._run(seconds, lambda step: step.decision.state is state)
 
     def _run(self, seconds: float, done: Callable[[Snapshot], bool] = lambda step: False) -> bool:
-        for _ in range(math.ceil(seconds * self.plan.fps)):
+        deadline = self.rig.clock.t + seconds
+        while self.rig.clock.t < deadline:
             step = self.rig.step()
             if step.decision.target and not self.outcome.chosen:
                 self.outcome.chosen = step.decision.target.name

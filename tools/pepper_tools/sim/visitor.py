@@ -70,6 +70,7 @@ class Visitor:
         self.clothes = log_uniform(rng, 0.04, 0.4) * np.exp(rng.normal(0, 0.5, 3))
         self._axes = rotation("z", heading + math.pi) @ HEAD_FROM_CAMERA.rotation
         self.heading, self.blinks = heading, True
+        self.frozen_at: float | None = None  # a poster shows them as they were then
         self._phases, self._blink_period = rng.uniform(0, 100, 7), rng.uniform(2.5, 6)
         self._tilt, self._smile = rng.normal(0, 0.05), rng.uniform(0, 0.5) * (not traits.mask)
         eyes = np.array([*place, eye_height])
@@ -103,6 +104,7 @@ class Visitor:
         return t + SACCADE
 
     def pose(self, t: float) -> Pose:
+        t = t if self.frozen_at is None else self.frozen_at
         sway = np.sin(self._phases[:6] + t * np.array([0.9, 1.3, 1.7, 0.7, 1.1, 0.5]))
         body = Transform(self._axes, self._place.at(t) + sway[:3] * [0.008, 0.008, 0.002])
         turn = turned(*self._head.at(t) + 0.015 * sway[3:5]) @ rotation("z", self._tilt + 0.01 * sway[5])

@@ -1,6 +1,7 @@
 """A store's visitors: lulls, passers-by, shoppers, children and groups."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -14,12 +15,14 @@ from pepper_tools.sim.visitor import Visitor
 USUAL_LULL = 40.0
 
 
-def crowd(day: Day, rng: np.random.Generator) -> Iterator[float]:
-    """Yields how long to wait before its next move."""
+def crowd(day: Day, rng: np.random.Generator, head_count: Counter[str]) -> Iterator[float]:
+    """Yields how long to wait before its next move. Those who have gone are counted as "stopped" or "walked_past"."""
     while True:
         day.world.scene.visitors = []
         yield rng.exponential(USUAL_LULL)
-        yield from _passers_by(day, rng) if rng.random() < 0.45 else _shoppers(day, rng)
+        walks_past = rng.random() < 0.45
+        yield from _passers_by(day, rng) if walks_past else _shoppers(day, rng)
+        head_count["walked_past" if walks_past else "stopped"] += len(day.world.scene.visitors)
 
 
 def _people(day: Day, rng: np.random.Generator, start: list[float], heading: float) -> list[Visitor]:

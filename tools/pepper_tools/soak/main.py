@@ -18,6 +18,7 @@ from tqdm import trange
 from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
 from pepper_app.shop.events import Announcement, StateEntered
+from pepper_app.shop.journal_file import read_journal
 from pepper_app.shop.report import Report
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.parser import load_site
@@ -42,7 +43,13 @@ class Soak:
         self._changed = self._occupied = self._followed = 0.0
         self._rng, self._seconds = np.random.default_rng(options.seed), options.hours * 3600
         self.day = Day(folder, FaceFinder(options.models), self._rng, options.fps, self._on_event, deployed=True)
-        stories = (crowd(self.day, self._rng), self._break_things(), self._change_the_light(), self._take_stock())
+        self.head_count = Counter(stopped=0, walked_past=0)
+        stories = (
+            crowd(self.day, self._rng, self.head_count),
+            self._break_things(),
+            self._change_the_light(),
+            self._take_stock(),
+        )
         self._due = dict.fromkeys(stories, 0.0)
 
     def step(self) -> None:
@@ -135,6 +142,10 @@ def soak(options: Namespace) -> int:
             for _ in trange(math.ceil(options.hours * 3600 * options.fps), unit="frame", mininterval=10):
                 run.step()
         (journal := Report()).add(Path(scratch) / "journal.sqlite")
+        with read_journal(Path(scratch) / "journal.sqlite") as contents:
+            visits, stopped = contents.database.execute(
+                "SELECT count(*), count(*) FILTER (WHERE stopped) FROM visits"
+            ).fetchone()
 
     world = run.day.world
     levels, out_of_range = run.levels(), world.neck.commands_out_of_range + world.arms.commands_out_of_range
@@ -144,6 +155,8 @@ def soak(options: Namespace) -> int:
         "people": "simulated",
         "hours": options.hours,
         "visits": journal.as_json()["visits"],
+        "head_count": dict(run.head_count),
+        "counted": {"stopped": stopped, "walked_past": visits - stopped},
         "lost_records": journal.as_json()["lost_records"],
         "glances": run.glances,
         "faults": run.faults.total(),

@@ -1,0 +1,133 @@
+"""Asking, taking correction, and learning a person's own error."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis.strategies import floats, sampled_from
+from stories import PLACES, SITE, Story, person
+
+from pepper_app.attention.belief import ROBOT, PersonalError
+from pepper_app.attention.observation import Answer, Gaze
+from pepper_app.attention.stance import CAMERA
+from pepper_app.geometry import angle_between, direction, level_axes
+from pepper_app.kinematics import Joints
+
+MIDWAY, WRONG = person("vase", high=7), person("vase", high=9.5)  # the apple is 14 degrees above the vase
+
+
+@pytest.fixture(params=[3, 10])
+def engaged(request):
+    return Story(request.param).play(2, person("robot"))
+
+
+def test_a_look_between_two_objects_draws_one_question(engaged):
+    engaged.play(12, MIDWAY)
+    (choice,) = engaged.choices
+    assert (choice.certainty, {choice.object.name, choice.runner_up.name}) == ("question", {"apple", "vase"})
+    assert choice.probability == pytest.approx(0.5, abs=0.15)
+
+
+def test_a_sure_choice_has_a_runner_up_too(engaged):
+    assert engaged.play(2, person("vase", high=1)).said == ["sure vase"]
+    assert engaged.choices[0].runner_up.name == "apple"
+
+
+def test_a_poor_reading_is_watched_for_longer_and_asked_about():
+    clear, poor = (Story().play(2, person("robot")).play(2, person("apple", sigma=sigma)) for sigma in (4, 9))
+    assert clear.said + poor.said == ["sure apple", "question apple"]
+    assert poor.entered["following_gaze"] >= clear.entered["following_gaze"] + 0.4
+
+
+def test_a_tap_corrects_the_same_look_and_turns_the_head_at_once(engaged):
+    engaged.play(2, WRONG).tell(answer=Answer("vase")).play(0.4, WRONG)
+    assert engaged.said == ["sure apple", "confirmed vase"]
+    assert engaged.glances == ["apple", "vase"]
+    assert len({choice.began for choice in engaged.choices}) == 1
+    assert engaged.play(10, WRONG).glances == ["apple", "vase"], "the look that goes on is not answered again"
+
+
+def test_a_plain_second_try_corrects(engaged):
+    engaged.play(2, WRONG).play(4.5, person("robot")).play(2, WRONG)
+    assert engaged.glances == ["apple", "vase"]
+    assert len({choice.began for choice in engaged.choices}) == 1
+
+
+def test_a_second_look_at_a_clear_object_corrects_nothing(engaged):
+    engaged.play(2, person("jar")).play(4.5, person("robot")).play(2, person("jar"))
+    assert engaged.said == ["sure jar", "sure jar"]
+
+
+def test_a_look_much_later_is_no_second_try(engaged):
+    assert engaged.play(2, WRONG).play(20, person("robot")).play(2, WRONG).glances == ["apple", "apple"]
+
+
+def test_looking_again_answers_a_question(engaged):
+    engaged.play(2, person("vase", high=8)).play(4.5, person("robot")).play(2, person("vase", high=-1))
+    assert engaged.said == ["question apple", "sure vase"]
+    assert len({choice.began for choice in engaged.choices}) == 1
+
+
+def test_an_unanswered_question_becomes_a_guess_without_another_glance(engaged):
+    engaged.play(6, person("vase", high=8)).tell(answer=Answer(None)).play(3, person("vase", high=8))
+    assert (engaged.said, engaged.glances) == (["question apple", "guess apple"], ["apple"])
+
+
+def test_an_answer_with_no_choice_or_no_such_object_changes_nothing(engaged):
+    assert engaged.tell(answer=Answer("mug")).play(1, person("robot")).said == []
+    assert engaged.play(2, person("jar")).tell(answer=Answer("teapot")).play(1, person("jar")).said == ["sure jar"]
+
+
+def test_a_correction_teaches_the_error_for_other_objects():
+    def next_choice(**told):
+        story = Story().play(2, person("robot", high=3)).play(2, WRONG).tell(**told).play(5, WRONG)
+        return story.play(2, person("jar", high=10)).glances[-1]
+
+    assert (next_choice(), next_choice(answer=Answer("vase"))) == ("bottle", "jar")
+
+
+def test_an_error_shown_in_eye_contact_is_taken_off_later_looks(engaged):
+    learned = Story(engaged.fps).play(2, person("robot", high=7)).play(2, person("vase", high=8))
+    assert (engaged.play(2, person("vase", high=8)).glances, learned.glances) == (["apple"], ["vase"])
+
+
+@pytest.mark.parametrize("seconds", [2, 30])
+def test_about_half_of_an_error_in_eye_contact_is_taken_off_however_long_it_lasts(seconds):
+    story = Story(site=SITE).play(seconds, person("robot", high=5, sigma=4.8))
+    corrected = story.play(2, person("mug", sigma=6.5), until=lambda decision: decision.target).decision.gaze
+    assert np.degrees(angle_between(corrected.ray, person("mug").ray)) == pytest.approx(2.5, abs=0.6)
+
+
+def test_looks_at_known_points_calibrate_a_participant():
+    story = Story().play(2, person("robot"))
+    for name in ("corner", "ceiling", "mug", "bottle", "tablet"):
+        look = person(name, high=8)
+        story.play(0.3, look).tell(known_point=tuple(PLACES[name])).play(4, look).play(1, person("robot"))
+    assert story.play(2, WRONG).said[-1] == "sure vase"
+
+
+def test_the_probabilities_are_honest_when_the_errors_are_as_the_network_says():
+    rng, claimed, right = np.random.default_rng(0), [], []
+    for _ in range(300):
+        error, own = PersonalError(), rng.standard_t(11, 2) * [3, 3.9]
+        size = rng.normal(1, 0.05)  # of their face, by which their distance is misjudged
+        for index in rng.permutation(6)[:3]:
+            true = person(SITE.objects[index].name, sigma=5)
+            ray = direction(*np.radians(own + rng.standard_t(11, 2) * [4.7, 4])) @ level_axes(true.ray)
+            belief = error.weigh(
+                Gaze(1, CAMERA + size * (true.eyes - CAMERA), ray, true.sigma), SITE.positions, Joints()
+            )
+            error.learn(belief)
+            claimed.append(belief.probabilities[:ROBOT].max() / belief.probabilities[:ROBOT].sum())
+            right.append(belief.ranking[0] == index)
+    near_90 = abs(np.subtract(claimed, 0.9)) < 0.05
+    assert np.mean(right, where=near_90) == pytest.approx(0.9, abs=0.05)
+    assert np.mean(right[2::3]) > np.mean(right[::3]), "a third look gains from the first two"
+
+
+@given(sampled_from(sorted(PLACES)), floats(-170, 170), floats(0.5, 40), floats(0.3, 4))
+def test_any_reading_gives_probabilities(place, high, sigma, x):
+    error, gaze = PersonalError(), person(place, x=x, high=high, sigma=sigma)
+    error.learn(error.weigh(gaze, SITE.positions, Joints()).favouring([0], 1e4), confirmed=True)
+    probabilities = error.weigh(gaze, SITE.positions, Joints()).probabilities
+    assert probabilities.min() >= 0
+    assert probabilities.sum() == pytest.approx(1)

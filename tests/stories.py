@@ -1,0 +1,86 @@
+"""Timed stories for the deciding code. Nothing here renders."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from pepper_app.attention.machine import Attention
+from pepper_app.attention.observation import Gaze, Observation
+from pepper_app.geometry import direction, level_axes
+from pepper_app.kinematics import Joints, within_limits
+from pepper_app.site.parser import load_site
+from pepper_app.states import State
+
+SITE = load_site("table")
+PLACES = {thing.name: np.array(thing.position) for thing in SITE.objects} | {
+    "robot": Joints().eyes,
+    "tablet": Joints().tablet,
+    "ceiling": np.array([0.5, 0, 3]),
+    "corner": np.array([1.1, -0.75, 0.75]),
+    "between": np.array([0.55, 0.15, 0.8]),
+}
+HEAD_SPEED = 1.5
+
+
+def person(looks_at, track=1, x=1.3, y=0.0, z=1.55, closed=False, sigma=4, high=0):
+    """`high` is the degrees by which the network reads this look too high."""
+    eyes = np.array([x, y, z])
+    ray = direction(0, math.radians(high)) @ level_axes(PLACES[looks_at] - eyes)
+    return Gaze(track, eyes, ray, np.radians([sigma, sigma]), float(looks_at == "robot"), closed)
+
+
+class Story:
+    """People are seen only while the head points at them, as on the robot. They sway, unless they are `posters`."""
+
+    def __init__(self, fps=10, stuck=False, site=SITE):
+        self.attention, self.fps, self.speed = Attention(site), fps, 0 if stuck else HEAD_SPEED
+        self.t, self.frames, self.head = 0.0, 0, np.array([0, -0.25])
+        self.states, self.glances, self.choices, self.entered = [State.IDLE], [], [], {}
+        self.posters, self.told, self._turning = (), {}, False
+
+    def tell(self, **fields):
+        """The next observation has these too."""
+        self.told = fields
+        return self
+
+    def play(self, seconds, *people, walking=(0, 0, 0), until=lambda decision: False):
+        started, self.t = self.t, self.t + seconds
+        while (t := self.frames / self.fps) < self.t - 1e-9:
+            self.frames += 1
+            joints, moved = (
+                Joints(*self.head),
+                np.add(np.multiply(walking, t - started), [0, 0.01 * math.sin(1.3 * t), 0]),
+            )
+            here = [*(replace(gaze, eyes=gaze.eyes + moved) for gaze in people), *self.posters]
+            seen = [gaze for gaze in here if (abs(joints.aim(gaze.eyes) - self.head) < [0.46, 0.35]).all()]
+            self._note(t, self.decide(Observation(t, joints, () if self._turning else tuple(seen))))
+            if until(self.decision):
+                self.t = self.frames / self.fps
+                break
+        return self
+
+    def decide(self, observation):
+        told, self.told = self.told, {}
+        return self.attention.step(replace(observation, **told))
+
+    def _note(self, t, decision):
+        self.decision = decision
+        assert decision.head == within_limits(*decision.head)
+        step = np.clip(decision.head - self.head, -self.speed / self.fps, self.speed / self.fps)
+        self.head, self._turning = self.head + step, abs(step).max() * self.fps > 0.5
+        if decision.choice and decision.choice not in self.choices[-1:]:
+            self.choices.append(decision.choice)
+        if decision.state is not self.states[-1]:
+            self.states.append(decision.state)
+            self.entered[decision.state] = t
+            if decision.state is State.FOLLOWING_GAZE:
+                self.glances.append(decision.unlisted or decision.target.name)
+
+    @property
+    def said(self):
+        return [f"{choice.certainty} {choice.object.name}" for choice in self.choices]
+
+    @property
+    def partners_track(self):
+        return self.decision.gaze and self.decision.gaze.track

@@ -1,0 +1,34 @@
+"""A voice that takes simulated time to speak, for runs in which it matters how long Pepper talks."""
+
+import threading
+import time
+
+from pepper_tools.sim.service import Service
+from pepper_tools.sim.world import World
+
+SECONDS_A_LETTER, SECONDS_TO_START = 0.07, 0.3
+
+
+class TimedVoice(Service):
+    """It stands in for ALTextToSpeech. Call `keep_up` after each step of the clock."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self._over, self._ends = threading.Event(), 0.0
+
+    def say(self, text: str, language: str) -> None:
+        self._world.spoken.append(text)
+        self._ends = self._world.clock() + SECONDS_TO_START + SECONDS_A_LETTER * len(text)
+        self._over = over = threading.Event()
+        over.wait(600)
+
+    def keep_up(self) -> None:
+        if self._world.clock() >= self._ends and not self._over.is_set():
+            self.stopAll()
+            time.sleep(0.001)  # speech runs on a real thread
+
+    def getAvailableLanguages(self) -> list[str]:
+        return list(self._world.voices)
+
+    def stopAll(self) -> None:
+        self._over.set()
