@@ -1,6 +1,6 @@
-"""Adds one step to the package build: fetching and converting MediaPipe's face networks."""
+"""Adds one step to the package build: fetching MediaPipe's face networks and three.js."""
 
-import runpy
+import sys
 from pathlib import Path
 
 from setuptools import setup
@@ -9,10 +9,15 @@ from setuptools.command.build_py import build_py
 ROOT = Path(__file__).parent
 
 
-class BuildWithFaceNetworks(build_py):
+class BuildWithFetchedFiles(build_py):
     def run(self) -> None:
-        runpy.run_path(str(ROOT / "tools" / "face_networks.py"))["provide"](ROOT / "models" / "faces")
+        sys.path.append(str(ROOT / "tools"))
+        import face_networks
+        import three_js
+
+        face_networks.provide(ROOT / "models" / "faces")
+        three_js.provide(ROOT / "tools" / "pepper_tools" / "demo" / "static" / "three")
         super().run()
 
 
-setup(cmdclass={"build_py": BuildWithFaceNetworks})
+setup(cmdclass={"build_py": BuildWithFetchedFiles})

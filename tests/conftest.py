@@ -73,13 +73,19 @@ def day(open_day):
 
 
 @pytest.fixture
-def browser():
+def launch():
+    """Starts Chromium, with any further switches."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not chromium:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
-        yield playwright.chromium.launch(executable_path=chromium, args=offline)
+        yield lambda *switches: playwright.chromium.launch(executable_path=chromium, args=[*offline, *switches])
+
+
+@pytest.fixture
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 import ast
 import graphlib
+import hashlib
 import json
 import re
+import runpy
 import subprocess
 import sys
 import zipfile
@@ -87,6 +89,19 @@ sys.exit(main(["evaluate", "rendered"]))
     assert finished.stderr.endswith("pip install '.[study]'\n")
 
 
+def test_the_build_takes_a_pinned_file_and_refuses_any_other(tmp_path, monkeypatch):
+    fetch = runpy.run_path(ROOT / "tools" / "wheel_files.py")["fetch"]
+    with zipfile.ZipFile(tmp_path / "library-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("library.js", "one")
+        wheel.writestr("library-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: library\nVersion: 1")
+        wheel.writestr("library-1.dist-info/WHEEL", "Wheel-Version: 1.0")
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    assert fetch("library==1", {"ours": ("library.js", hashlib.sha256(b"one").hexdigest())}) == {"ours": b"one"}
+    with pytest.raises(RuntimeError, match="is not the file that was published"):
+        fetch("library==1", {"ours": ("library.js", hashlib.sha256(b"two").hexdigest())})
+
+
 @pytest.mark.slow
 def test_installed_from_git_it_is_light_and_runs_the_demo(tmp_path):
     python = tmp_path / "venv" / "bin" / "python"
@@ -95,6 +110,7 @@ def test_installed_from_git_it_is_light_and_runs_the_demo(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist() if "dist-info" not in name}
     assert tops == {"pepper_app", "pepper_tools"}
+    assert "pepper_tools/demo/static/three/three.js" in zipfile.ZipFile(wheel).namelist()
     subprocess.run([python, "-m", "pip", "install", wheel], check=True)
     installed = subprocess.check_output([python, "-m", "pip", "freeze"], text=True)
     assert not re.search(r"torch|jax|mediapipe|matplotlib|pandas|scipy|statsmodels", installed)

@@ -4,11 +4,6 @@ The package build runs this, so an installed package needs no network. The gener
 graphs, which between them use only the operators below.
 """
 
-import hashlib
-import subprocess
-import sys
-import tempfile
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +11,8 @@ import numpy as np
 import onnx
 import tflite
 from onnx import TensorProto, helper, numpy_helper
+
+import wheel_files
 
 NETWORKS = {
     "detector.onnx": (
@@ -43,18 +40,8 @@ def provide(folder: Path, for_ncnn: bool = False) -> None:
     if all((folder / name).exists() for name in NETWORKS):
         return
     folder.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        # The networks are the same in every wheel, so name one that exists whatever this machine is.
-        wheel = "mediapipe==0.10.21 --platform manylinux_2_28_x86_64 --python-version 3.11 --only-binary :all:"
-        subprocess.run(
-            [sys.executable, "-m", "pip", "download", "--no-deps", "-d", scratch, *wheel.split()], check=True
-        )
-        with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as archive:
-            for name, (member, checksum) in NETWORKS.items():
-                flatbuffer = archive.read(member)
-                if hashlib.sha256(flatbuffer).hexdigest() != checksum:
-                    raise RuntimeError(f"{member} is not the file that Google published in mediapipe 0.10.21")
-                onnx.save(Converter(flatbuffer, for_ncnn).convert(), folder / name)
+    for name, flatbuffer in wheel_files.fetch("mediapipe==0.10.21", NETWORKS).items():
+        onnx.save(Converter(flatbuffer, for_ncnn).convert(), folder / name)
 
 
 def densify(values: np.ndarray, shape: np.ndarray, sparsity: Any) -> np.ndarray:

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from flask import Blueprint, Response, abort
+from flask import Blueprint, Response, abort, current_app
 
 from pepper_app.shop.journal_file import read_journal
 from pepper_app.shop.papers import notices
@@ -21,7 +21,7 @@ def papers_api(shop: Shop) -> Blueprint:
     @api.get("/report/<name>")
     def report(name: str) -> Response:
         figures, store = Report(), shop.site.store
-        figures.add(journal(), name=store.name or "This store")
+        figures.add(journal(), name=(store.name or "This store") + current_app.config.get("AFTER_THE_STORES_NAME", ""))
         if name == "report.html":
             return Response(figures.page(store))
         return Response(figures.tables().get(name) or abort(404), mimetype="text/csv")

@@ -20,7 +20,7 @@ def _add_simulation(commands: Any) -> None:
     person = demo.add_mutually_exclusive_group()
     person.add_argument("--camera", type=number(int, 0, 99), metavar="N", help="put webcam N in front of the robot")
     person.add_argument("--video", type=Path, metavar="FILE", help="put a video in front of the robot")
-    demo.add_argument("--port", type=number(int, 0, 65535), default=0, help="the page's port (default: any free one)")
+    demo.add_argument("--port", type=number(int, 0, 65535), help="the page's port (default: 8765, if that is free)")
     demo.add_argument("--no-browser", action="store_true", help="print the page's address without opening it")
     demo.add_argument("--scene", action="store_true", help="show heatmaps of where looks end; downloads DINOv2 once")
     _add_room(demo)

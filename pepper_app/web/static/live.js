@@ -1,4 +1,4 @@
-// The live view that the demo and the staff page share: picture, state, timings, plan and beliefs.
+// The staff page's live view: picture, state, timings, plan and beliefs.
 import { Plan } from "./plan.js";
 
 const UNLISTED = "a place that is not listed";

@@ -1,41 +1,112 @@
-"""Serves the demo's page, on loopback only."""
+"""Serves the demo's page, and under /staff the application's own pages, on loopback only."""
 
+import secrets
 from pathlib import Path
+from typing import Any
 
-from flask import Response, abort, render_template, send_file
+from flask import Blueprint, Flask, Response, abort, render_template, request
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
+from pepper_app.shop.report import Report
 from pepper_app.shop.shop import Shop
 from pepper_app.vision.look_end import by_their_rays
 from pepper_app.web.live_view import live_view
-from pepper_app.web.server import LOOPBACK, Server, local_app
+from pepper_app.web.pages import shop_app, tablet_key
+from pepper_app.web.server import local_app
 from pepper_tools.demo.heatmaps import Heatmaps
-from pepper_tools.sim.director import Director
+from pepper_tools.demo.shapes import display_shapes, person_shapes
+from pepper_tools.demo.show import Show
+from pepper_tools.sim.director import ARRIVALS, Director
+
+STATIC = Path(__file__).with_name("static")
+SIMULATED = " (simulated)"
+BANNER = """<p role="note" style="margin: 0 0 12px; padding: 9px 16px; background: #ffe9b8; color: #17222b">
+<b>Simulation.</b> The robot is simulated and the week of visits is made up. No figure here is from a real shop.</p>"""
 
 
-class DemoPage(Server):
-    def __init__(self, shop: Shop, director: Director | None, port: int, heatmaps: Heatmaps | None) -> None:
-        app = local_app()
-        view = live_view(shop, lambda: {"asked": director and director.looking_at}, heatmaps or by_their_rays)
-        app.register_blueprint(view, url_prefix="/api")
+def demo_app(show: Show, heatmaps: Heatmaps | None = None) -> Flask:
+    app, shop, secret = local_app(), show.shop, secrets.token_urlsafe(18)
+    view = live_view(shop, lambda: show.moment | {"edition": show.edition}, heatmaps or by_their_rays)
+    app.register_blueprint(view, url_prefix="/api")
+    app.register_blueprint(_stage_api(show), url_prefix="/api")
+    app.register_blueprint(Blueprint("demo", __name__, STATIC, "/demo", STATIC))
 
-        @app.get("/")
-        def page() -> str:
-            return render_template("page.html", title="joint attention", script="demo.js")
+    @app.get("/")
+    def page() -> str:
+        return render_template(
+            "demo.html",
+            edition=show.edition,
+            store=shop.site.store,
+            arrivals=ARRIVALS,
+            heatmaps=heatmaps,
+            staff=f"staff/#{secret}",
+            tablet=f"staff/tablet/?key={tablet_key(secret)}",
+        )
 
-        @app.get("/demo.js")
-        def script() -> Response:
-            return send_file(Path(__file__).with_name("demo.js"))
+    @app.get("/report")
+    def report() -> str:
+        figures, store = Report(), shop.site.store
+        figures.add(shop.journal.path or abort(404), name=f"{store.name or 'This store'}{SIMULATED}")
+        return _labelled(figures.page(store))
 
-        @app.get("/api/person")
-        def person() -> dict[str, bool]:
-            return {"simulated": director is not None}
+    staff = _staff_app(shop, secret)
+    staff.config["TRUSTED_HOSTS"] = app.config["TRUSTED_HOSTS"]
+    app.wsgi_app = DispatcherMiddleware(app.wsgi_app, {"/staff": staff})  # type: ignore[method-assign]
+    return app
 
-        # Browsers do not let another site's page send a PUT.
-        @app.put("/api/look/<int:index>")
-        def look(index: int) -> tuple[str, int]:
-            if director is None or index >= len(shop.site.objects):
-                abort(404)
-            director.request(index)
-            return "", 204
 
-        super().__init__(app, LOOPBACK, port)
+def _stage_api(show: Show) -> Blueprint:
+    """Browsers do not let another site's page send a PUT or a DELETE."""
+    api = Blueprint("stage", __name__)
+
+    def director() -> Director:
+        return show.director or abort(409, "A real person is in front of Pepper, so there is nobody to direct.")
+
+    @api.get("/display")
+    def display() -> dict[str, Any]:
+        return display_shapes(show.shop.site)
+
+    @api.get("/visitors/<int:number>")
+    def visitor(number: int) -> dict[str, Any]:
+        one = show.visitor(number) or abort(404, "That visitor has left.")
+        return person_shapes(one, show.world.scene.body_of(one))
+
+    @api.put("/look/<int:index>")
+    def look(index: int) -> tuple[str, int]:
+        director().request(index if index < len(show.shop.site.objects) else abort(404))
+        return "", 204
+
+    @api.put("/arrival/<kind>")
+    def arrival(kind: str) -> tuple[str, int]:
+        director().send_in(kind if kind in ARRIVALS else abort(404))
+        return "", 204
+
+    @api.put("/webcam")
+    def webcam_picture() -> tuple[str, int]:
+        show.webcam.receive(request.get_data())
+        return "", 204
+
+    @api.delete("/webcam")
+    def webcam_off() -> tuple[str, int]:
+        show.webcam.stop()
+        return "", 204
+
+    return api
+
+
+def _staff_app(shop: Shop, secret: str) -> Flask:
+    """The pages that a robot serves, with every figure labelled as simulated."""
+    app = shop_app(shop, secret, tablet_link=None)
+    app.config["AFTER_THE_STORES_NAME"] = SIMULATED
+
+    @app.after_request
+    def label(response: Response) -> Response:
+        if request.path in ("/", "/api/report/report.html"):
+            response.set_data(_labelled(response.get_data(as_text=True)))
+        return response
+
+    return app
+
+
+def _labelled(page: str) -> str:
+    return page.replace("<header", f"{BANNER}<header", 1)

@@ -106,8 +106,8 @@ class Body:
     def arms(self) -> list[Mesh]:
         skin, arms = self._person.colour, []
         for side in (1, -1):
-            hand = ball(self._place([side * 0.217, 0.62, 0.078]), self._size([0.02, 0.078, 0.04]), skin)
-            thumb = ball(self._place([side * 0.203, 0.61, 0.112]), self._size([0.012, 0.038, 0.013]), skin)
+            hand = ball(self._place([side * 0.217, 0.61, 0.076]), self._size([0.019, 0.072, 0.032]), skin)
+            thumb = ball(self._place([side * 0.205, 0.6, 0.1]), self._size([0.011, 0.034, 0.012]), skin)
             arms.append(join([self._limb(SLEEVE, side, self._clothes * 0.9), hand, thumb]))
         return arms
 

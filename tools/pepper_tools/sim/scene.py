@@ -50,16 +50,22 @@ class Scene:
 
     def body_of(self, visitor: Visitor) -> Body:
         if visitor not in self._bodies:
-            self._bodies[visitor] = Body(visitor.person, visitor.eyes[2], visitor.clothes)
+            self._bodies[visitor] = self._dress(visitor)
         return self._bodies[visitor]
+
+    def _dress(self, visitor: Visitor) -> Body:
+        return Body(visitor.person, visitor.eyes[2], visitor.clothes)
 
     def relight(self) -> None:
         rng = self._rng
-        lighting = Lighting.random(rng, hard=rng.random() < 0.15)
+        self._set_light(Lighting.random(rng, hard=rng.random() < 0.15), rng.uniform(0.55, 1))
+
+    def _set_light(self, lighting: Lighting, brightness: float) -> None:
+        """`lighting` is in a level camera's axes, and `brightness` is that of a white face."""
         on_a_face = np.maximum(0.1 - SKY[:, 2], 0) @ lighting.radiance(SKY) / 11 + lighting.lamp_power * max(
             -lighting.lamp[2], 0
         )
-        self._exposure = float(rng.uniform(0.55, 1) / on_a_face)
+        self._exposure = float(brightness / on_a_face)
         self._lighting = lighting.turned(HEAD_FROM_CAMERA.rotation)
 
     def photograph(self, t: float, robot_from_camera: Transform, turning: Array) -> Array:

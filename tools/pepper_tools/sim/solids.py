@@ -34,7 +34,7 @@ def box(low: ArrayLike, high: ArrayLike, colour: ArrayLike, tile: float = np.inf
 def turned(profile: ArrayLike, colour: ArrayLike, sides: int = 20) -> Mesh:
     """A solid of revolution about z, from rows of height and radius."""
     heights, radii = np.transpose(profile)
-    return sheet(lathe(heights, radii, sides), colour)
+    return sheet(lathe(heights, -radii, sides), colour)  # the seam is at the back
 
 
 def limb(path: ArrayLike, radii: ArrayLike, colour: ArrayLike, sides: int = 10) -> Mesh:

@@ -13,14 +13,17 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
+from PIL.PngImagePlugin import PngInfo
 
-from pepper_app.geometry import Array
+from pepper_app.geometry import Array, Intrinsics, Transform, axes_along, length, unit
 from pepper_tools.render.mesh import Mesh, join, sheet
+from pepper_tools.sim.paint import Painted
 from pepper_tools.sim.solids import GAMMA, ball, box, limb, linear, turned
 
 CREAM, GOLD, DARK, LEAF, STEEL = map(linear, ("#f6efe0", "#d6ad4e", "#25282e", "#4c9a45", "#c3c8ce"))
 CARTONS = ("#d9634c", "#3f8f8a", "#e0a93b", "#5b78c2", "#9a62a8", "#6a9c4f")
 PICTURE_CM = 14.0
+LIKENESS = "Likeness"  # the key with which a picture says that it was drawn from a shape here
 
 
 def _mug(colour: Array) -> list[Mesh]:
@@ -162,8 +165,13 @@ def named(name: str) -> Mesh:
 
 
 def pictured(path: Path, cells: int) -> Mesh | None:
-    """A carton with the picture on its front and back, `cells` vertices across. None if it does not decode."""
+    """A carton with the picture on its front and back, `cells` vertices across.
+
+    None if the picture does not decode, or is only a likeness of the thing's shape.
+    """
     with suppress(OSError, Image.DecompressionBombError), Image.open(path) as file:
+        if LIKENESS in file.info:
+            return None
         file.thumbnail((cells, cells))
         picture = ImageOps.exif_transpose(file).convert("RGBA")
         colours = (np.asarray(Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)) / 255) ** GAMMA
@@ -173,6 +181,20 @@ def pictured(path: Path, cells: int) -> Mesh | None:
         carton = box((-2, -width / 2, 0), (2, width / 2, height), colours[..., :3].mean((0, 1)))
         return _in_metres([carton, sheet(faces, colours[..., :3])])
     return None
+
+
+def save_likeness(name: str, path: Path, side: int = 400) -> None:
+    """Saves a PNG of a thing's shape on white, as a catalogue would show it."""
+    mesh, fine = named(name), 2 * side
+    low, high = mesh.vertices.min(0), mesh.vertices.max(0)
+    towards = unit(np.array([-1, 0, -0.35]))
+    axes, lens = axes_along(towards, np.array([0, 1, 0])), (low + high) / 2 - 3 * length(high - low) * towards
+    image, depths = np.full((fine, fine, 3), 255, np.uint8), np.full((fine, fine), 99, np.float32)
+    camera = Intrinsics(3 * fine, 3 * fine, fine / 2, fine / 2)
+    Painted(mesh, (0.75, -0.4, 0.53), ambient=0.4).draw(image, depths, camera, Transform(axes, -axes @ lens))
+    note = PngInfo()
+    note.add_text(LIKENESS, name)
+    Image.fromarray(image[..., ::-1]).reduce(2).save(path, pnginfo=note, compress_level=1)
 
 
 def _in_metres(parts: list[Mesh]) -> Mesh:

@@ -72,7 +72,7 @@ class Visitor:
         self.heading, self.blinks = heading, True
         self.frozen_at: float | None = None  # a poster shows them as they were then
         self._phases, self._blink_period = rng.uniform(0, 100, 7), rng.uniform(2.5, 6)
-        self._tilt, self._smile = rng.normal(0, 0.05), rng.uniform(0, 0.5) * (not traits.mask)
+        self._tilt, self.smile = rng.normal(0, 0.05), rng.uniform(0, 0.5) * (not traits.mask)
         eyes = np.array([*place, eye_height])
         self._place = Script(eyes, lambda share: share)
         self._target = Script(eyes - 3 * self._axes[:, 2], lambda share: share)
@@ -112,5 +112,5 @@ class Visitor:
         into_blink = (t + self._phases[6]) % self._blink_period / BLINK
         closed = min(1.4 * math.sin(math.pi * into_blink), 1) if self.blinks and into_blink < 1 else 0
         return Pose(
-            body, head, Look(head.inverse()(self._target.at(t)) * 1000, closed, expression={"smile": self._smile})
+            body, head, Look(head.inverse()(self._target.at(t)) * 1000, closed, expression={"smile": self.smile})
         )

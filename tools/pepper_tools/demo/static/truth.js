@@ -1,0 +1,71 @@
+// Says in words what the visitor really does, what Pepper does and believes, and whether it was right.
+import { byId, element } from "/static/live.js";
+
+const MOST_ODDS = 9;
+const UNLISTED = "an unlisted place";
+const OTHERS = { robot: "Pepper", tablet: "Pepper's tablet" };
+const ANSWERS = { robot: "eye contact", in_frame: "in the frame", out_of_frame: "out of the frame" };
+const DOING = {
+  idle: () => "waiting for a visitor",
+  mutual_gaze: () => "watching their eyes",
+  following_gaze: (target) => `turning to: ${target ?? UNLISTED}`,
+  target_reached: (target) => `looking at: ${target ?? UNLISTED}`,
+  return_to_neutral: () => "turning back",
+};
+const VERDICTS = {
+  right: ({ chosen }) => `Right: ${chosen}.`,
+  asked: ({ chosen }) => `Right after asking: ${chosen}.`,
+  corrected: ({ chosen }) => `Corrected to ${chosen}.`,
+  unsure: ({ chosen, runner_up }) => `Unsure, so it asks: ${chosen} or ${runner_up}?`,
+  wrong: ({ chosen, looked_at }) => `Wrong: it chose ${chosen}, ${looked_at ? `not ${looked_at}` : "which nobody looked at"}.`,
+  missed: ({ looked_at }) => `Missed: no answer to ${looked_at}.`,
+  waiting: () => "It has not answered yet.",
+  busy: () => "It is busy showing something else.",
+};
+
+// Screen readers announce every change, so unchanged text is left alone.
+export function say(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+  byId(id).classList.toggle("long", text.length > (id === "verdict" ? 44 : 24));
+}
+
+export class Truth {
+  constructor(site) {
+    this.names = site.objects.map(({ name }) => name);
+    this.rows = site.hypotheses
+      .map((name, index) => this.names[index] ?? OTHERS[name] ?? name)
+      .map((name) => element("div", { title: name }, element("span", {}, name), element("output")));
+    byId("odds").replaceChildren(...this.rows);
+  }
+
+  inWords(name) {
+    return this.names.includes(name) ? name : (OTHERS[name] ?? name);
+  }
+
+  show(live) {
+    say("really", this.really(live));
+    say("caption", live.paused ? "paused" : DOING[live.state](live.target));
+    say("looking", live.looking.map((answer) => ANSWERS[answer]).join(", "));
+    this.showVerdict(live);
+    const odds = this.rows.map((_, index) => live.belief?.[index] ?? 0);
+    const likeliest = [...odds.keys()].sort((a, b) => odds[b] - odds[a]).slice(0, MOST_ODDS);
+    this.rows.forEach((row, index) => {
+      row.hidden = !likeliest.includes(index);
+      row.style.setProperty("--share", `${100 * odds[index]}%`);
+      row.lastChild.value = live.belief ? `${Math.round(100 * odds[index])}%` : "";
+    });
+  }
+
+  really({ simulated, looks, visitors }) {
+    if (!simulated) return "only they can tell";
+    if (looks.length) return [...new Set(looks)].map((name) => this.inWords(name)).join(", and ");
+    return Object.keys(visitors).length ? "the way ahead" : "nobody is here";
+  }
+
+  showVerdict({ simulated, verdict, score }) {
+    const before = simulated ? "Nobody has looked at an object yet." : "You be the judge.";
+    byId("verdict").className = verdict?.outcome ?? "";
+    say("verdict", verdict ? VERDICTS[verdict.outcome](verdict) : before);
+    say("score", Object.keys(VERDICTS).filter((outcome) => score[outcome]).map((outcome) => `${score[outcome]} ${outcome}`).join(" · "));
+  }
+}
