@@ -23,6 +23,13 @@ def with_company(joints: Joints, partner: Person, company: Array, thresholds: Th
     return within_limits(*at_partner + (apart - apart.clip(-most, most)).clip(-most, most))
 
 
+def part_way(joints: Joints, partner: Person, goal: Head, thresholds: Thresholds) -> Head:
+    """From the partner's eyes towards the goal, as far as still shows their face."""
+    at_partner = np.array(joints.aim(partner.eyes))
+    apart = goal - at_partner
+    return within_limits(*at_partner + apart / max(1, *abs(apart) / thresholds.for_company))
+
+
 def peeking(joints: Joints, partner: Person, watched_for: float, thresholds: Thresholds) -> Head:
     """Now and then Pepper looks past a partner who only watches, to each side in turn, and keeps them in view."""
     yaw, pitch = joints.aim(partner.eyes)

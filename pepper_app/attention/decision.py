@@ -60,6 +60,9 @@ class Decision:
     unlisted: tuple[float, ...] | None = None  # the place of a glance that has no object
     choice: Choice | None = None  # the latest, for as long as its person is remembered
     lingering: int | None = None  # someone who stands near without taking part
+    held: int | None = None  # the hypothesis that the partner's gaze dwells on in this frame
+    look_began: float | None = None  # the first frame of the partner's present look
+    known_looks: int = 0  # how many the partner's personal error has been learned from
 
     def is_news_after(self, before: "Decision") -> bool:
         return (self.state, self.target, self.asked) != (before.state, before.target, before.asked)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from transitions import Machine
 
-from pepper_app.attention.aim import Head, is_within, peeking, with_company
+from pepper_app.attention.aim import Head, is_within, part_way, peeking, with_company
 from pepper_app.attention.audience import Audience
 from pepper_app.attention.decision import Decision
 from pepper_app.attention.observation import Glance, Observation
@@ -86,10 +86,10 @@ class Attention:
 
     def gaze_dwells_on_a_new_object(self) -> bool:
         partner = self._audience.partner
-        return partner is not None and partner.shows_an_object(self._now.t, self._timing.dwell)
+        return self._now.follow and partner is not None and partner.shows_an_object(self._now.t, self._timing.dwell)
 
     def gaze_rests_on_an_unlisted_place(self) -> bool:
-        return self._steady_look.is_waiting(self._now.t, self._audience.partner)
+        return self._now.follow and self._steady_look.is_waiting(self._now.t, self._audience.partner)
 
     def partner_is_gone(self) -> bool:
         return self._audience.partner is None
@@ -124,6 +124,8 @@ class Attention:
             self._target = partner.dialogue.choose(self._now.t, partner.belief, self._now.joints).object
         self._unlisted = None if self._target else self._steady_look.answer(self._partner)
         self._move(self._now.joints.aim(np.array(self._target.position if self._target else self._unlisted)))
+        if self._now.request and self._now.request.watching and self._audience.partner:
+            self._move(part_way(self._now.joints, self._partner, self._head, self._thresholds))
 
     def on_enter_RETURN_TO_NEUTRAL(self) -> None:
         self._move(self._at_the_partner() if self._audience.partner else self._neutral)
@@ -135,6 +137,8 @@ class Attention:
 
     def _requested(self) -> Object | None:
         request = self._now.request
+        if request and request.object and request.place:
+            return Object(request.object, request.place)
         return self.site.find(request.object) if request and request.object else None
 
     def _note_the_time(self) -> None:
@@ -172,8 +176,9 @@ class Attention:
         if partner.seen == t or not (facing or returned):
             self._expected, self._misses = t, 0
         lost = t - self._expected >= self._timing.lost and self._misses > self._thresholds.least_misses
-        turned_away = facing and partner.seen - partner.interested > self._timing.turned_away
-        if facing and (rival := self._audience.rival(t - self._turn_began)):
+        is_free = facing and self._now.follow
+        turned_away = is_free and partner.seen - partner.interested > self._timing.turned_away
+        if is_free and (rival := self._audience.rival(t - self._turn_began)):
             self._attend_to(rival)
         elif lost or turned_away or partner.stance.is_scenery:
             self._audience.partner = None
@@ -182,6 +187,8 @@ class Attention:
 
     def _at_the_partner(self) -> Head:
         partner, joints = self._partner, self._now.joints
+        if not self._now.follow:
+            return joints.aim(partner.eyes)
         if (company := self._audience.company()) is not None:
             return with_company(joints, partner, company, self._thresholds)
         if self.state is not State.MUTUAL_GAZE or partner.dialogue.choice or self.site.require_eye_contact:
@@ -239,6 +246,9 @@ class Attention:
             unlisted=self._unlisted if glancing else None,
             choice=self._answered.dialogue.choice if self._answered else None,
             lingering=lingerer.id if lingerer else None,
+            held=held,
+            look_began=partner.look.since if partner else None,
+            known_looks=partner.known_looks if partner else 0,
         )
 
 

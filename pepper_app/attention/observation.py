@@ -24,6 +24,8 @@ class Glance:
     """A behaviour's request that Pepper look at an object. With None, it asks Pepper to stop looking."""
 
     object: str | None
+    place: tuple[float, ...] | None = None  # where to look instead; `object` is then only its label
+    watching: bool = False  # the head turns only as far as keeps the partner in view
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Observation:
     in_view: tuple[int, ...] = ()  # the tracks in the picture, whether they were read or not
     answer: Answer | None = None
     known_point: tuple[float, ...] | None = None  # the partner is known to be looking here now
+    follow: bool = True  # if not, Pepper keeps facing its partner, whatever they or others look at
 
 
 def in_robot_frame(face: Face, robot_from_camera: Transform) -> Gaze:

@@ -27,6 +27,7 @@ class Person:
         self.interested = t  # when they last looked at the robot or the display
         self.missing_for = 0.0  # seconds in which their place has been in the picture without them
         self.has_stood = self.made_eye_contact = self.has_been_partner = False
+        self.known_looks = 0
         self._dwelt = -math.inf  # the start of the latest look that lasted
 
     @property
@@ -88,6 +89,7 @@ class Person:
     def looks_at(self, point: Array, joints: Joints) -> None:
         """Learns their error from the present look, which is known to be at that point."""
         self._error.learn_at(point, self.look.gaze, self._objects, joints)
+        self.known_looks += 1
 
     def _end_look(self, has_lasted: bool) -> None:
         """`belief` is still about the look that has ended. One that Pepper answered has been learned from already."""

@@ -26,6 +26,13 @@ class Arms:
         self._sent: dict[str, Pose] = {}
         self._raised: set[str] = set(self._notes.recall(RAISED) or ())  # until seen to be down again
         self._checked = -math.inf
+        self._arrived: dict[str, Pose] | None = None
+        self.on_raised: Callable[[], object] = lambda: None  # called as soon as NAOqi has been told to point
+
+    @property
+    def is_pointing(self) -> bool:
+        """Whether the arm has been seen to arrive where it was last told to point."""
+        return self._arrived is self._wanted
 
     def point(self, position: Array) -> None:
         """Points at a place in the robot frame with the nearer arm, and lowers the other."""
@@ -43,15 +50,20 @@ class Arms:
     def move(self) -> None:
         """Collision protection cancels a move when someone comes close, so an arm that falls short is sent again."""
         wanted, t = self._wanted, self._clock()
-        if not self._may_act() or (wanted == self._sent and t - self._checked < CHECK_PERIOD):
+        is_new = wanted is not self._sent and bool(wanted or self._sent)
+        if not self._may_act() or (not is_new and t - self._checked < CHECK_PERIOD):
             return
-        is_new, self._checked = wanted != self._sent, t
+        self._checked = t
         self._note_raised(self._raised | wanted.keys())
         for side in sorted(self._raised):
             joints, pose = arm_joints(side), wanted.get(side) or mirrored(side, ARM_AT_REST)
             if is_new or math.dist(self._link.call("ALMotion", "getAngles", joints, True), pose) > ARRIVED:
                 self._link.call("ALMotion", "setAngles", joints, list(pose), SPEED)
-            elif side not in wanted:
+                if is_new and side in wanted:
+                    self.on_raised()
+            elif side in wanted:
+                self._arrived = wanted
+            else:
                 self._note_raised(self._raised - {side})
         self._sent = wanted
 

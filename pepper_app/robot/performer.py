@@ -1,7 +1,7 @@
 """Pepper's voice, posture and tablet, and its messages to other programs. An action that takes time gives a future."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -24,6 +24,7 @@ class Performer:
         self._link, self._waiters = link, ThreadPoolExecutor(3, "performer")
         self._running: dict[Future[Any], tuple[str, ...]] = {}  # and the call that stops each
         self._speech_failures: dict[str, str | None] = {}  # by language, of the last thing said in it
+        self.on_speech: Callable[[str, Future[Any]], object] = lambda text, spoken: None
 
     def close(self) -> None:
         with suppress(RobotError):
@@ -41,6 +42,7 @@ class Performer:
                 self._speech_failures[language] = str(spoken.exception() or "") or None
 
         spoken.add_done_callback(note_the_outcome)
+        self.on_speech(text, spoken)
         return spoken
 
     def languages(self) -> list[str]:

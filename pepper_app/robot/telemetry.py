@@ -30,6 +30,11 @@ class Telemetry:
     def odometry(self) -> list[float]:
         return list(self._link.call("ALMotion", "getRobotPosition", True))
 
+    def sounding_speech(self) -> int | None:
+        """The number of the speech that has begun to sound, which it does some time after it is asked for."""
+        status = self._known("getData", "ALTextToSpeech/Status")
+        return status[0] if status and status[1] == "started" else None
+
     def last_raised(self, event: str) -> Any:
         """A stamp that changes whenever the event is raised.
 

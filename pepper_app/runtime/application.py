@@ -38,9 +38,10 @@ class Application:
         """
         return [
             Duty(self._keep_the_robot, 0.5),
-            Duty(partial(self.shop.dispatcher.run_jobs, patience), 0),
+            Duty(partial(self._play, patience), 0),
             Duty(self._head.eyes.send, OFTEN),
             Duty(self._arms.move, OFTEN),
+            Duty(self.shop.onsets.listen, OFTEN),
             Duty(self._memory.exchange, OFTEN),
             Duty(self.shop.watchdog.run_checks, 1),
         ]
@@ -48,13 +49,19 @@ class Application:
     def on_frame(self, frame: Frame) -> Snapshot:
         """Decides, publishes and then moves, so that a call to the robot that fails loses no decision."""
         snapshot = self._pipeline.step(frame, self.shop.panel.take_for_frame())
-        self._publish(snapshot)
+        is_news = snapshot.decision.is_news_after(self._last_decision)
+        self._publish(snapshot, is_news)
         self._head.eyes.show(snapshot.eye_colour)
         self._head.turn_head(*snapshot.decision.head, snapshot.decision.speed)
+        self.shop.onsets.on_head_turned(snapshot, is_news)
         return snapshot
 
-    def _publish(self, snapshot: Snapshot) -> None:
-        if snapshot.decision.is_news_after(self._last_decision):
+    def _play(self, patience: float) -> None:
+        self.shop.dispatcher.run_jobs(patience)
+        self.shop.remote.advance()
+
+    def _publish(self, snapshot: Snapshot, is_news: bool) -> None:
+        if is_news:
             self.shop.events.publish(StateEntered.of(snapshot.frame.t, snapshot.decision))
         if (choice := snapshot.decision.choice) and choice != self._last_decision.choice:
             self.shop.events.publish(ObjectChosen.of(snapshot.frame.t, choice))

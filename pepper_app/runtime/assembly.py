@@ -19,6 +19,7 @@ from pepper_app.robot.telemetry import Telemetry
 from pepper_app.runtime.application import Application
 from pepper_app.runtime.last_good_site import LastGoodSite
 from pepper_app.runtime.pipeline import Pipeline
+from pepper_app.shop.actions import Actions
 from pepper_app.shop.controls import ControlPanel, Controls
 from pepper_app.shop.dispatcher import Dispatcher
 from pepper_app.shop.display_set_up import DisplaySetUp
@@ -26,10 +27,13 @@ from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.events import SiteLoaded, StateEntered
 from pepper_app.shop.hardware_checks import HardwareChecks
 from pepper_app.shop.journal import Journal
+from pepper_app.shop.looks import Looks
 from pepper_app.shop.memory_events import MemoryEvents
+from pepper_app.shop.onsets import Onsets
 from pepper_app.shop.player import Player
 from pepper_app.shop.position import Position
 from pepper_app.shop.posture import Posture
+from pepper_app.shop.remote import Remote
 from pepper_app.shop.shop import Shop
 from pepper_app.shop.snapshot import LatestPicture, Snapshot
 from pepper_app.shop.tablet import Tablet
@@ -119,9 +123,13 @@ def _connect_shop(
     editor = Editor(SiteFile(setup.site, path, lambda site: events.publish(SiteLoaded(site))) if path else None)
     player, visits = Player(panel, performer, arms, events), VisitCounter(events, now)
     dispatcher = Dispatcher(panel, player, visits, clock)
+    remote = Remote(panel, events, player, dispatcher.do, clock)
+    looks, onsets = Looks(remote.announce), Onsets(performer, arms, telemetry, remote, clock)
+    actions = Actions(panel, performer, arms, onsets, latest, remote.announce, clock)
 
     events.subscribe(SiteLoaded, lambda event: panel.change(site=event.site))
     events.subscribe(Snapshot, latest.on_snapshot)
+    events.subscribe(Snapshot, looks.on_snapshot)
     dispatcher.subscribe_to(events)
     journal.subscribe_to(events)
 
@@ -150,6 +158,5 @@ def _connect_shop(
         "journal": lambda: journal.flush(panel.controls.site.retention_days),
     }
     watchdog = Watchdog(checks, panel, events, clock)
-    return Shop(
-        panel, events, latest, editor, dispatcher, player, visits, journal, watchdog, position, tablet, display_set_up
-    )
+    store = (editor, dispatcher, player, visits, journal, watchdog, position, tablet, display_set_up)
+    return Shop(panel, events, latest, *store, remote, actions, looks, onsets)

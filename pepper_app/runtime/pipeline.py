@@ -47,7 +47,14 @@ class Pipeline:
         people = tuple(in_robot_frame(face, frame.joints.robot_from_camera) for face in read)
         in_view = tuple(face.track for face in faces)
         observation = Observation(
-            frame.t, frame.joints, people, controls.glance, in_view, controls.answer, controls.known_point
+            frame.t,
+            frame.joints,
+            people,
+            controls.glance,
+            in_view,
+            controls.answer,
+            controls.known_point,
+            controls.follow,
         )
         if self._attention:
             decision = self._attention.step(observation)
@@ -55,6 +62,7 @@ class Pipeline:
             decision = replace(IDLE, head=controls.held_head or IDLE.head)
         self._partners_track = decision.gaze.track if decision.gaze else None
         colour = controls.eye_colour or (NOTICING_COLOUR if decision.noticing else EYE_COLOURS[decision.state])
+        colour = colour if controls.script_colour is None else controls.script_colour
         decided = time.perf_counter()
         return Snapshot(frame, controls, faces, observation, decision, colour, seen - started, decided - seen)
 

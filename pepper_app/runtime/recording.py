@@ -22,7 +22,7 @@ from pepper_app.site.model import Site
 from pepper_app.site.parser import LAYOUT_KEYS, parse_site
 from pepper_app.site.setting import Setting
 
-FORMAT = 2  # it adds the tracks in view, answers and known points to format 1
+FORMAT = 2  # it adds the tracks in view, answers, known points and scripts' requests to format 1
 
 
 class Recorder:
@@ -90,4 +90,5 @@ def _observation(line: dict) -> Observation:
         tuple(line.get("in_view", ())),
         answer and Answer(**answer),
         point and tuple(point),
+        line.get("follow", True),
     )

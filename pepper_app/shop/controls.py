@@ -19,6 +19,10 @@ class Controls:
     robot_failure: str | None = None  # why NAOqi cannot be reached, while it cannot
     held_head: tuple[float, float] | None = None  # the head's yaw and pitch while paused
     eye_colour: int | None = None  # a behaviour's, in place of the state's own
+    # A script may take these over (remote.py).
+    follow: bool = True
+    behaviours: bool = True
+    script_colour: int | None = None  # of the eyes, in place of any other
     # Only one frame gets each of these.
     glance: Glance | None = None  # a behaviour's request
     answer: Answer | None = None  # to Pepper's last choice

@@ -32,6 +32,9 @@ class Dispatcher:
         events.subscribe(Snapshot, self._queue_decision)
         events.subscribe(SiteLoaded, lambda event: self._jobs.put(self._player.cancel))
 
+    def do(self, job: Callable[[], object]) -> None:
+        self._jobs.put(job)
+
     def trigger(self, happened: Trigger) -> None:
         self._jobs.put(partial(self._player.trigger, happened))
 

@@ -31,18 +31,26 @@ class EventLog:
         """Gives announcements their UTC from now on. It follows the date if that is set, whereas `t` never jumps."""
         self._utc_of = lambda t: now().astimezone(UTC) - timedelta(seconds=clock() - t)
 
+    def dated(self, event: Announcement) -> Announcement:
+        return replace(event, utc=self._utc_of(event.t))
+
     def subscribe(self, kind: type[Kind], reader: Callable[[Kind], object]) -> None:
         self._readers.append((kind, reader))
 
     def publish(self, event: Event) -> None:
         with self._lock:
             if isinstance(event, Announcement):
-                event = replace(event, utc=self._utc_of(event.t))
+                event = self.dated(event)
                 self._count += 1
                 self._announcements.append((self._count, event))
             for kind, reader in self._readers:
                 if isinstance(event, kind):
                     reader(event)
+
+    @property
+    def count(self) -> int:
+        """The number of the latest announcement."""
+        return self._count
 
     def announcements(self, after: int = 0) -> list[tuple[int, Announcement]]:
         """Those that are still remembered and whose number is over `after`. The first has the number 1."""

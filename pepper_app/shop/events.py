@@ -15,6 +15,7 @@ from pepper_app.site.model import Site
 from pepper_app.states import State
 
 BehaviourStatus = Literal["started", "finished", "cancelled", "skipped a step"]
+ActionStatus = Literal["started", "finished", "cancelled", "failed"]
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,62 @@ class FaultCleared(Announcement):
     NAME = "recovered"
 
     fault: str
+
+
+@dataclass(frozen=True)
+class LookLanded(Announcement):
+    """The partner's gaze has come to rest on something new. `t` is the first frame that showed it there."""
+
+    NAME = "look"
+
+    person: int
+    looks_at: str  # "object", "robot", "tablet" or "elsewhere"
+    object: str | None
+    probability: float
+    earliest: float | None  # the last frame before `t` in which they were read
+    point: tuple[float, ...] | None  # where the gaze comes to the height of the likeliest object
+    known_looks: int
+
+
+@dataclass(frozen=True)
+class Onset(Announcement):
+    """Pepper has begun to speak or move, whoever asked it to."""
+
+    NAME = "onset"
+
+    part: Literal["voice", "head", "arm"]
+    about: str | None = None  # the words, or what the head turns to
+    estimated: bool = False  # NAOqi did not say when the voice began, so `t` is when it was asked to
+
+
+@dataclass(frozen=True)
+class ActionProgressed(Announcement):
+    """A script's action has started, at its onset, or has ended."""
+
+    NAME = "action"
+
+    number: int
+    action: str
+    about: str | None
+    status: ActionStatus
+    cause: str | None = None
+
+
+@dataclass(frozen=True)
+class MarkerAdded(Announcement):
+    NAME = "marker"
+
+    label: str
+
+
+@dataclass(frozen=True)
+class KnownLookTaken(Announcement):
+    """One look of a calibration."""
+
+    NAME = "calibration"
+
+    object: str
+    error_degrees: float  # of this look, before it was learned from
 
 
 @dataclass(frozen=True)

@@ -135,6 +135,7 @@ class Player:
         controls = self._panel.controls
         return not (
             controls.paused
+            or not controls.behaviours
             or (behaviour.needs_product and product not in controls.site.products)
             or (self._playing and self._playing.behaviour.priority > behaviour.priority)
             or self._t - self._started.get((behaviour.name, product), -math.inf) < behaviour.cooldown
@@ -169,7 +170,7 @@ class Player:
     def advance(self, t: float) -> None:
         """Plays on until the behaviour next has to wait."""
         self._t, controls = t, self._panel.controls
-        if controls.paused:
+        if controls.paused or not controls.behaviours:
             self.cancel()
         if self._playing:
             self._quiet_since, self.screen = t, replace(self.screen, until=t + CARD_FOR)

@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 
+from pepper_app.shop.actions import Actions
 from pepper_app.shop.controls import ControlPanel
 from pepper_app.shop.dispatcher import Dispatcher
 from pepper_app.shop.display_set_up import DisplaySetUp
 from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.journal import Journal
+from pepper_app.shop.looks import Looks
+from pepper_app.shop.onsets import Onsets
 from pepper_app.shop.player import Player
 from pepper_app.shop.position import Position
+from pepper_app.shop.remote import Remote
 from pepper_app.shop.snapshot import LatestPicture
 from pepper_app.shop.tablet import Tablet
 from pepper_app.shop.visit_counter import VisitCounter
@@ -31,6 +35,10 @@ class Shop:
     position: Position
     tablet: Tablet
     display_set_up: DisplaySetUp
+    remote: Remote
+    actions: Actions
+    looks: Looks
+    onsets: Onsets
 
     @property
     def site(self) -> Site:

@@ -30,8 +30,17 @@ class JsonRequest:
         if not isinstance(self._fields, dict):
             raise UserError("Send a JSON object.")
 
+    def has(self, name: str) -> bool:
+        return self._fields.get(name) is not None
+
     def optional_text(self, name: str) -> str | None:
-        return None if self._fields.get(name) is None else self.text(name)
+        return self.text(name) if self.has(name) else None
+
+    def texts(self, name: str, most: int) -> list[str]:
+        value = self._fields.get(name)
+        if not isinstance(value, list) or not 0 < len(value) <= most:
+            raise UserError(f"Give a list of 1 to {most} {name}.")
+        return [JsonRequest({name: item}).text(name) for item in value]
 
     def text(self, name: str) -> str:
         value = self._fields.get(name)

@@ -15,6 +15,7 @@ from pepper_app.robot.link import RobotError, explain_robot
 
 LOOPBACK = "127.0.0.1"
 LARGEST_REQUEST = 10_000_000
+THREADS = 8  # each open session of remote control keeps one waiting for events
 MOST_CONNECTIONS = 90  # waitress stops listening at 100
 POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"
 
@@ -65,7 +66,13 @@ class Server:
         self._sockets: dict[int, Any] = {}
         try:
             self._server: Any = _MakesRoom(
-                app, self._sockets, host=host, port=port, max_request_body_size=LARGEST_REQUEST, ipv6=False
+                app,
+                self._sockets,
+                host=host,
+                port=port,
+                threads=THREADS,
+                max_request_body_size=LARGEST_REQUEST,
+                ipv6=False,
             )
         except (OSError, ValueError) as error:
             raise UserError(f"Cannot serve pages at {host}:{port} ({error}). Choose another port.") from error

@@ -19,6 +19,7 @@ from pepper_app.web.live_view import live_view
 from pepper_app.web.metrics import ShopMetrics
 from pepper_app.web.overview import marks, overview
 from pepper_app.web.papers import papers_api
+from pepper_app.web.remote import numbered, remote_api
 
 
 def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
@@ -30,11 +31,13 @@ def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
         controls = panel.controls
         pauses = sorted(controls.pauses) + (["resting"] if controls.resting else [])
         problems, revision = shop.watchdog.problems, shop.editor.revision
-        return {"problems": problems, "pauses": pauses, "counts": shop.counts, "revision": revision}
+        status = {"problems": problems, "pauses": pauses, "counts": shop.counts, "revision": revision}
+        return status | {"remote_control": shop.remote.is_in_use}
 
     api.register_blueprint(live_view(shop, lambda: health() | {"marks": marks(shop.latest.snapshot, shop.site)}))
     api.register_blueprint(editing_api(shop))
     api.register_blueprint(papers_api(shop))
+    api.register_blueprint(remote_api(shop))
 
     @api.get("/overview")
     def site_overview() -> dict[str, Any]:
@@ -46,8 +49,7 @@ def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
 
     @api.get("/events")
     def events() -> list[dict[str, Any]]:
-        after = request.args.get("after", 0, type=int)
-        return [{"id": number, **event.as_json()} for number, event in shop.events.announcements(after)]
+        return numbered(shop.events, request.args.get("after", 0, type=int))
 
     @api.put("/paused")
     def pause() -> tuple[str, int]:

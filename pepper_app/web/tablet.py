@@ -24,7 +24,8 @@ def tablet_api(shop: Shop) -> Blueprint:
         if "preview" not in request.args:
             shop.tablet.check_in()
         controls, problems = shop.panel.controls, shop.watchdog.problems
-        site, now = controls.site, Screen(request.args["product"]) if "product" in request.args else shop.player.screen
+        site, playing = controls.site, shop.actions.screen or shop.player.screen
+        now = Screen(request.args["product"]) if "product" in request.args else playing
         shown = _card(site, now.product) if now.product and now.product in site.products else None
         other = (
             product_tile(site, now.runner_up) if shown and now.runner_up and now.runner_up in site.products else None
@@ -43,7 +44,7 @@ def tablet_api(shop: Shop) -> Blueprint:
             "runner_up": other,
             "asking": now.asking and other is not None,
             "message": now.message,
-            "tiles": [] if controls.paused or "naoqi" in problems else tiles,
+            "tiles": [] if controls.paused or not controls.behaviours or "naoqi" in problems else tiles,
             "products": [product_tile(site, name) for name in site.products],
         }
 

@@ -27,9 +27,14 @@ class Rig:
     """Assembles the application as `run` does, and does in turn what `run` does on its threads."""
 
     def __init__(
-        self, setup: Setup, rng: np.random.Generator, events: EventLog | None = None, slowdown: float = 0
+        self,
+        setup: Setup,
+        rng: np.random.Generator,
+        events: EventLog | None = None,
+        slowdown: float = 0,
+        started: datetime = datetime(2027, 3, 1, 9),
     ) -> None:
-        self.clock, self.started = SteppedClock(), datetime(2027, 3, 1, 9)
+        self.clock, self.started = SteppedClock(), started
         self.world = World(setup.site, rng, self.clock)
         self.link = DirectLink(naoqi(self.world))
         self._fps, self._frames, self._stack = setup.fps, 0, ExitStack()

@@ -34,6 +34,8 @@ class ALMemory(Service):
     def getData(self, key: str) -> Any:
         if key == SENSOR.format("Platform/ILS", "Value"):
             return float(self._world.flap_is_open)
+        if key == "ALTextToSpeech/Status":
+            return [self._world.speech_number, self._world.speech_status]
         return self.getTimestamp(key)[0]
 
     def subscriber(self, key: str) -> None:
@@ -68,9 +70,12 @@ class ALTextToSpeech(Service):
             raise RuntimeError(f"{language} is not installed")
         self._world.spoken.append(text)
         self._stopped = stopped = threading.Event()
+        self._world.start_speaking()
         for _ in range(10 + len(text)):
             if not stopped.is_set():
                 self._world.clock.sleep(0.07)
+        if self._stopped is stopped:
+            self._world.speech_status = "done"
 
     def getAvailableLanguages(self) -> list[str]:
         return list(self._world.voices)

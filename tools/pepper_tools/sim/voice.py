@@ -1,5 +1,6 @@
 """A voice that takes simulated time to speak, for runs in which it matters how long Pepper talks."""
 
+import math
 import threading
 import time
 
@@ -15,14 +16,20 @@ class TimedVoice(Service):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._over, self._ends = threading.Event(), 0.0
+        self.starts = math.inf  # when the latest words begin to sound
 
     def say(self, text: str, language: str) -> None:
+        if language not in self._world.voices:
+            raise RuntimeError(f"{language} is not installed")
         self._world.spoken.append(text)
-        self._ends = self._world.clock() + SECONDS_TO_START + SECONDS_A_LETTER * len(text)
+        self.starts = self._world.clock() + SECONDS_TO_START
+        self._ends = self.starts + SECONDS_A_LETTER * len(text)
         self._over = over = threading.Event()
         over.wait(600)
 
     def keep_up(self) -> None:
+        if self._world.clock() >= self.starts and not self._over.is_set() and self._world.speech_status == "done":
+            self._world.start_speaking()
         if self._world.clock() >= self._ends and not self._over.is_set():
             self.stopAll()
             time.sleep(0.001)  # speech runs on a real thread
@@ -32,3 +39,4 @@ class TimedVoice(Service):
 
     def stopAll(self) -> None:
         self._over.set()
+        self._world.speech_status = "done"

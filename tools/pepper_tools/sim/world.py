@@ -51,6 +51,7 @@ class World:
         self.tracking = "BodyRotation"
         self.eye_colour = WHITE
         self.spoken: deque[str] = deque(maxlen=100)
+        self.speech_number, self.speech_status = 0, "done"
         self.behaviours_run: deque[str] = deque(maxlen=100)
         self.tablet_page: str | None = None
         # A test injects a fault by setting one of these.
@@ -97,6 +98,9 @@ class World:
                 self.turn(AWARENESS_TURN_SPEED * max(seconds, 0))
             else:
                 self._aware_since = self._advanced
+
+    def start_speaking(self) -> None:
+        self.speech_number, self.speech_status = self.speech_number + 1, "started"
 
     def turn(self, angle: float) -> None:
         self.base = (*self.base[:2], self.base[2] + angle)

@@ -29,6 +29,7 @@ function verdict(problems) {
   const pause = health.pauses.length && (PAUSES[Object.keys(PAUSES).find((name) => health.pauses.includes(name))] ?? "Paused");
   if (problems.length) return ["bad", pause ? `${pause}, and needs attention` : "Pepper needs attention"];
   if (pause) return ["paused", pause];
+  if (health.remote_control) return ["paused", "Under the control of a script or the Lab tab"];
   if (!health.counts.frames || !warnings) return ["paused", "Starting"];
   if (warnings.length) return ["doubtful", `Running, with ${plural(warnings.length, "thing")} to check`];
   return ["well", "All is well"];

@@ -4,6 +4,7 @@ import { NO_ANSWER, on, poll, publish, refresh } from "./api.js";
 import "./display.js";
 import "./health.js";
 import "./history.js";
+import "./lab.js";
 import "./papers.js";
 import "./products.js";
 import "./store.js";

@@ -1,0 +1,119 @@
+// The Lab tab: buttons for what the Python client can do, and the session's events.
+import { byId, element } from "../live.js";
+import { ask, on, poll } from "./api.js";
+import { action, numberIn, once } from "./controls.js";
+
+const SHOWN_EVENTS = 100;
+const PHRASES = 8;
+const RETRY_MS = 300;
+const COLUMNS = ["t", "utc", "event", "state", "action", "status", "part", "about", "looks_at", "object", "probability", "earliest", "person", "known_looks", "estimated", "label", "error_degrees", "behaviour", "fault", "cause"];
+const WORDS = {
+  look: (event) => `They look ${target(event)}`,
+  marker: (event) => `Marker: ${event.label}`,
+  calibration: (event) => `Calibrated on ${event.object}, which was misread by ${event.error_degrees}°`,
+  action: (event) => ({ started: `Pepper: ${event.action} ${event.about ?? ""}`, failed: event.cause })[event.status],
+  fault: (event) => event.cause,
+};
+
+const switches = [...document.querySelectorAll("#wizard [name]")];
+const events = [];
+let savedEvents = 0;
+let session = null; // its path
+
+const target = (look) => ({ robot: "at Pepper", tablet: "at the tablet", elsewhere: "elsewhere" })[look.looks_at] ?? `at ${look.object}`;
+const switched = () => Object.fromEntries(switches.map(({ name, checked }) => [name, checked]));
+const order = async (fields) => void (await ask(session, "POST", fields));
+
+function useSession(path, heading = "Events") {
+  session = path;
+  byId("wizard-actions").disabled = !path;
+  byId("take-control").textContent = path ? "Give back control" : "Take control";
+  byId("partner-looks").textContent = heading;
+}
+
+function note(event) {
+  events.push(event);
+  byId("save-events").disabled = false;
+  const words = event.action === "mark" ? null : WORDS[event.event]?.(event);
+  if (!words) return;
+  byId("wizard-events").prepend(element("li", { className: event.cause ? "failed" : "" }, element("time", {}, `${event.t.toFixed(2)} s`), element("span", {}, words)));
+  byId("wizard-events").children[SHOWN_EVENTS]?.remove();
+}
+
+// Asking for events keeps the session. The robot paces the loop, because a hidden tab's timers are slowed.
+async function follow(path, after) {
+  while (session === path) {
+    const response = await poll(`${path}?after=${after}`).catch(() => null);
+    const news = response?.ok && (await response.json().catch(() => null));
+    if (news) {
+      news.events.forEach(note);
+      after = news.events.at(-1)?.id ?? after;
+    }
+    if (session !== path) return;
+    if (news) byId("partner-looks").textContent = news.look ? `They are looking ${target(news.look)}` : "No steady look";
+    else if (response?.status === 410 || response?.status === 401) useSession(null, "Pepper took back control");
+    else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+function typed(id, what) {
+  const text = byId(id).value.trim();
+  if (!text) throw new Error(`Type ${what} first.`);
+  return text;
+}
+
+async function sayAloud(text) {
+  await order({ action: "say", text });
+  const phrases = byId("said-before");
+  if ([...phrases.children].some((button) => button.textContent === text)) return;
+  phrases.append(element("button", { title: text, onclick: action(() => sayAloud(text)) }, text));
+  if (phrases.children.length > PHRASES) phrases.firstChild.remove();
+}
+
+// A spreadsheet must not take a marker or a product's name for a formula.
+function cell(value) {
+  return typeof value === "string" ? `"${value.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"` : (value ?? "");
+}
+
+byId("take-control").onclick = once(async () => {
+  const path = session;
+  useSession(null);
+  if (path) return void (await ask(path, "DELETE"));
+  const opened = await (await ask("remote", "POST", switched())).json();
+  useSession(`remote/${opened.session}`);
+  follow(session, opened.after);
+});
+for (const box of switches) box.onchange = action(async () => void (session && (await ask(session, "PUT", switched()))));
+for (const form of document.querySelectorAll("#wizard form")) form.onsubmit = (event) => event.preventDefault();
+byId("say-words").onclick = action(() => sayAloud(typed("words", "the words")));
+byId("show-words").onclick = action(() => order({ action: "show", text: typed("words", "the words") }));
+byId("add-marker").onclick = action(() => order({ action: "mark", label: typed("marker", "the marker") }));
+byId("calibrate").onclick = once(() => order({ action: "calibrate" }));
+for (const button of document.querySelectorAll("[data-colour]")) button.onclick = action(() => order({ action: "light", colour: button.dataset.colour }));
+for (const button of document.querySelectorAll("[data-stop]")) {
+  button.onclick = action(async () => void (await Promise.all(button.dataset.stop.split(" ").map((part) => order({ action: "stop", part })))));
+}
+
+byId("save-events").onclick = () => {
+  const rows = [COLUMNS, ...events.map((event) => COLUMNS.map((column) => cell(event[column])))];
+  const file = new Blob(["\ufeff", ...rows.map((row) => `${row.join(",")}\r\n`)], { type: "text/csv" });
+  element("a", { href: URL.createObjectURL(file), download: `pepper-events-${events[0].utc.slice(0, 19).replaceAll(":", "")}.csv` }).click();
+  savedEvents = events.length;
+};
+// Only this page has the session's events, so the browser asks before they are lost.
+addEventListener("beforeunload", (event) => events.length > savedEvents && event.preventDefault());
+
+on("site", ({ site }) => {
+  const button = (words, name, fields) => element("button", { ariaLabel: `${words} ${name}`, onclick: action(() => order({ object: name, ...fields() })) }, words.split(" ")[0]);
+  const rows = site.objects.map(({ name }) =>
+    element(
+      "li",
+      {},
+      element("span", {}, name),
+      button("Look at", name, () => ({ action: "look", hold: numberIn(byId("hold")), watching: byId("watching").checked })),
+      button("Point at", name, () => ({ action: "point", hold: numberIn(byId("hold")) })),
+      button("Show", name, () => ({ action: "show" })),
+    ),
+  );
+  byId("wizard-objects").replaceChildren(...rows);
+});

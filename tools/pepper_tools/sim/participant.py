@@ -1,0 +1,85 @@
+"""A simulated participant in a study, who responds to what they see and hear Pepper do."""
+
+import math
+import re
+
+import numpy as np
+
+from pepper_app.geometry import angle_between
+from pepper_app.kinematics import arm_joints, pointing_arm
+from pepper_tools.sim.cast import Actor, Cast
+
+FOLLOWS_GAZE, FOLLOWS_POINTING = 0.5, 0.7  # the chances; they always do as they are told
+REACTION, LOOK_LASTS = (0.3, 0.7), (4.0, 4.5)
+FACED_WITHIN, FACED_FOR, TURNED_BY = 0.15, 1.0, 0.17
+STILL, POINTED_WITHIN = 0.02, 0.15
+FREE_CHOICE = re.compile(r"\b(any|anything|choose|pick)\b", re.IGNORECASE)
+
+
+class Participant:
+    """They keep their eyes on Pepper, and look at an object for a few seconds when it leads or asks them to.
+
+    Call `update` as time passes. They know only what the robot's body does, and nothing of the application.
+    """
+
+    def __init__(self, cast: Cast, actor: Actor) -> None:
+        self._world, self._site, self._rng, self.actor = cast.world, cast.site, cast.rng, actor
+        self._plan: list[tuple[float, str]] = []  # when to look at what
+        self._hearing: str | None = None
+        self._faced_since, self._awaits_a_glance = math.inf, False
+        self._pointed_at: str | None = None
+        self.landed = actor.look("robot")  # when their latest look did
+
+    def update(self) -> None:
+        t = self._world.clock()
+        told, glanced, pointed = self._told(), self._glanced_at(t), self._newly_pointed_at()
+        cue, chance = (pointed, FOLLOWS_POINTING) if pointed else (glanced, FOLLOWS_GAZE)
+        if told:
+            self._respond(t, told)
+        elif cue and not self._plan and self._rng.random() < chance:  # with a plan, their eyes are elsewhere
+            self._respond(t, cue)
+        if self._plan and self._plan[0][0] <= t:
+            self.landed = self.actor.look(self._plan.pop(0)[1])
+
+    def _respond(self, t: float, name: str) -> None:
+        t += self._rng.uniform(*REACTION)
+        self._plan = [(t, name), (t + self._rng.uniform(*LOOK_LASTS), "robot")]
+
+    def _told(self) -> str | None:
+        """What the sentence that has just ended asks them to look at."""
+        heard = self._hearing
+        self._hearing = self._world.spoken[-1] if self._world.speech_status == "started" else None
+        if heard is None or self._hearing is not None:
+            return None
+        names = [thing.name for thing in self._site.objects]
+        if named := [name for name in names if re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", heard)]:
+            return max(named, key=len)
+        if re.search(r"(?i)\bat me\b", heard):
+            return "robot"
+        return str(self._rng.choice(names)) if FREE_CHOICE.search(heard) else None
+
+    def _glanced_at(self, t: float) -> str | None:
+        """The object that the head has just turned towards. The turn's direction tells, however far it goes."""
+        joints = self._world.joints()
+        at_them = np.array(joints.aim(self.actor.body.eyes))
+        turn = joints.head - at_them
+        if abs(turn).max() < FACED_WITHIN:
+            self._faced_since = min(self._faced_since, t)
+            self._awaits_a_glance |= t - self._faced_since >= FACED_FOR
+            return None
+        self._faced_since = math.inf
+        is_still = math.dist(joints.head, self._world.joints(ago=0.06).head) < STILL
+        if not (self._awaits_a_glance and is_still and math.hypot(*turn) > TURNED_BY):
+            return None
+        self._awaits_a_glance = False
+        turns = np.array([joints.aim(position) for position in self._site.positions]) - at_them
+        return self._site.objects[angle_between(turns, turn).argmin()].name
+
+    def _newly_pointed_at(self) -> str | None:
+        angles, gaps = self._world.arms.angles, {}
+        for thing, position in zip(self._site.objects, self._site.positions, strict=True):
+            side = "L" if position[1] >= 0 else "R"
+            gaps[thing.name] = math.dist([angles[joint] for joint in arm_joints(side)], pointing_arm(side, position))
+        nearest, before = min(gaps, key=gaps.__getitem__), self._pointed_at
+        self._pointed_at = nearest if gaps[nearest] < POINTED_WITHIN else None
+        return None if before else self._pointed_at
