@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from pepper_app.geometry import Array, Intrinsics, length
+from pepper_app.vision.crop import View
 from pepper_app.vision.detector import Detection, Detector, padded_window, windows
 from pepper_app.vision.face import Face
 from pepper_app.vision.gaze import GazeReader
@@ -20,7 +21,8 @@ from pepper_app.vision.region import Region
 log = logging.getLogger(__name__)
 
 SURE_DETECTION = 0.5
-PLAINLY_EYES = 4.5  # the network's logit; below it, the face mesh is asked where the eyes are too
+LIKELY_EYES, PLAINLY_EYES = 2.2, 5  # the network's calibrated logit
+BELOW_A_FRINGE_PX = 20
 EXACTLY = 0.15  # a lone picture has no next frame in which to finish centring its crop
 SAME_FACE = 0.09  # metres across the line of sight
 
@@ -62,17 +64,24 @@ class FaceFinder:
         return sorted(found, key=lambda detection: -detection.score)
 
     def acquire(self, picture: Picture, detection: Detection, tolerance: float = 0.5) -> Reading | None:
-        """Our network must find eyes. Unless it is plainly sure, the detector or the mesh must be sure of a face."""
-        first = self.reader.settle(picture.pixels, picture.camera, detection.view(picture.camera), tolerance)
+        """Our network must find eyes. The less sure it is, the more the detector or the mesh must vouch for them."""
+
+        def settle(view: View) -> Reading:
+            return self.reader.settle(picture.pixels, picture.camera, view, tolerance)
+
+        first = settle(detection.view(picture.camera))
         if first.on_eyes and first.certainty > PLAINLY_EYES:
             return first
         landmarks = self.mesh(picture.image, detection.region)
         if not (landmarks.is_face or detection.score > SURE_DETECTION):
             return None
-        # The mesh gives up on masked, bowed heads, but even then its guess is a second place to start from.
-        view = landmarks.view(picture.camera)
-        second = self.reader.settle(picture.pixels, picture.camera, view, tolerance)
-        return max((one for one in (first, second) if one.on_eyes), key=lambda one: one.certainty, default=None)
+        # The mesh gives up on masked, bowed heads, but even then its guess is another place to start from.
+        tries = [first, settle(landmarks.view(picture.camera))]
+        if first.on_eyes:  # it may have caught on a fringe or the brows, which lie above the eyes
+            tries.append(settle(first.centred.shifted(0, BELOW_A_FRINGE_PX, 0, 0)))
+        least = 0 if landmarks.is_face else LIKELY_EYES
+        found = [reading for reading in tries if reading.on_eyes and reading.certainty > least]
+        return max(found, key=lambda reading: reading.certainty, default=None)
 
     def by_the_mesh(self, picture: Picture, region: Region) -> Reading | None:
         landmarks = self.mesh(picture.image, region)

@@ -101,9 +101,9 @@ def steadied(face: Face, before: Face | None, elapsed: float) -> Face:
 
 
 def _correlation(a: Reading, b: Reading) -> float:
-    first, second = (cv2.resize(one.crop, (24, 20), interpolation=cv2.INTER_AREA).ravel() for one in (a, b))
-    first, second = first - first.mean(), second - second.mean()
-    return float(first @ second) / (length(first) * length(second) + 1e-9)
+    """Of the eyes and nose, allowing for crops that are a little off centre."""
+    first, second = (cv2.resize(one.crop, (48, 40), interpolation=cv2.INTER_AREA) for one in (a, b))
+    return float(cv2.matchTemplate(second[7:35, 6:42], first[9:33, 8:40], cv2.TM_CCOEFF_NORMED).max())
 
 
 def _looks(reading: Reading) -> Array:
