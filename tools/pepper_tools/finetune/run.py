@@ -13,7 +13,7 @@ import pandas as pd
 from pepper_app.errors import UserError
 from pepper_app.geometry import Intrinsics
 from pepper_app.vision.finder import FaceFinder
-from pepper_app.vision.manifest import SIGMAS
+from pepper_app.vision.manifest import SIGMAS, Calibration
 from pepper_tools.dataset import Camera, Sample, people
 from pepper_tools.evaluate.frames import Layout, score_frames
 from pepper_tools.evaluate.measures import REGION_90
@@ -94,7 +94,8 @@ def fine_tune(options: Namespace, split: Split, layout: Layout, finder: FaceFind
             **({"imported": {"kind": start.imported.kind, "model": graph}} if start.imported else {}),
         }
         irises = start.irises + (learner.irises(real) if options.recipe == "default" else [])
-        write_manifest(stage, entries | {"irises": irises})
+        calibration = start.calibration if start.imported else without_gaze_terms(start.calibration)
+        write_manifest(stage, entries | {"calibration": calibration, "irises": irises})
         before = score_frames(split.test, layout, finder, "before")
         after = score_frames(split.test, layout, FaceFinder(stage), "after")
         if (worse := is_worse(summary(after), summary(before))) and not options.even_if_worse:
@@ -103,11 +104,19 @@ def fine_tune(options: Namespace, split: Split, layout: Layout, finder: FaceFind
         if not start.imported and after.sigmas_off.notna().sum() >= FEWEST_TO_CALIBRATE:
             # A network is surest of the people that it trained on. Scaling every sigma alike leaves the gaze as it is.
             wider = after.sigmas_off.quantile(0.9) / REGION_90
-            bias = start.calibration.bias
+            bias = calibration.bias
             bias = bias | {name: round(bias.get(name, 0) + math.log(wider), 4) for name in SIGMAS}
             irises = [replace(fit, sigma=fit.sigma * wider) for fit in irises]
-            write_manifest(stage, {"calibration": replace(start.calibration, bias=bias), "irises": irises})
+            write_manifest(stage, {"calibration": replace(calibration, bias=bias), "irises": irises})
     return pd.concat([before, after])
+
+
+def without_gaze_terms(calibration: Calibration) -> Calibration:
+    """A network that has learned from true labels no longer has the error that those terms took off."""
+    kept = (
+        {name: terms[name] for name in terms if not name.startswith("gaze")} for terms in vars(calibration).values()
+    )
+    return Calibration(*kept)
 
 
 def loss_plot(losses: list[float]) -> str:

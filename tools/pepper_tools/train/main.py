@@ -14,7 +14,10 @@ from pepper_tools.optional_packages import need_train_extra
 
 CALIBRATION_BATCHES = 8
 # The only numbers that were set on labelled people; the model card says how.
-CALIBRATION = Calibration()
+CALIBRATION = Calibration(
+    scale={"gaze_yaw": 0.94, "face_logit": 1.5},
+    bias={"log_sigma_yaw": 0.06, "eye_contact_logit": 0.45, "face_logit": -3.9},
+)
 
 
 def train(options: Namespace) -> None:
