@@ -33,7 +33,7 @@ def part_way(joints: Joints, partner: Person, goal: Head, thresholds: Thresholds
 def peeking(joints: Joints, partner: Person, watched_for: float, thresholds: Thresholds) -> Head:
     """Now and then Pepper looks past a partner who only watches, to each side in turn, and keeps them in view."""
     yaw, pitch = joints.aim(partner.eyes)
-    turn, seconds = divmod(watched_for - thresholds.only_watching, thresholds.peek_period)
+    turn, seconds = divmod(watched_for - thresholds.peek_after, thresholds.peek_period)
     if turn < 0 or seconds > thresholds.peek_lasts:
         return yaw, pitch
     inwards = -1 if yaw > 0 else 1

@@ -37,7 +37,7 @@ class Presence:
     id: int
     seen: float
     has_stood: bool
-    has_moved: bool  # by as much as a living person sways
+    seems_alive: bool  # it has moved, or has not been watched for long enough to doubt it
     made_eye_contact: bool
     is_scenery: bool
 

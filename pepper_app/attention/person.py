@@ -45,7 +45,9 @@ class Person:
     @property
     def presence(self) -> Presence:
         stance = self.stance
-        return Presence(self.id, self.seen, self.has_stood, stance.has_moved, self.made_eye_contact, stance.is_scenery)
+        return Presence(
+            self.id, self.seen, self.has_stood, stance.seems_alive, self.made_eye_contact, stance.is_scenery
+        )
 
     @property
     def is_turning_to_an_object(self) -> bool:

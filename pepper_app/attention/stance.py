@@ -43,6 +43,10 @@ class Stance:
         return self._velocity is not None and not self.is_standing
 
     @property
+    def seems_alive(self) -> bool:
+        return self.has_moved or self._frozen_for < self._thresholds.doubted_after
+
+    @property
     def is_scenery(self) -> bool:
         return self._frozen_for >= self._thresholds.scenery_after
 

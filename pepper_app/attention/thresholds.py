@@ -29,7 +29,7 @@ class Thresholds:
 
     # When Pepper chooses, asks and takes correction (dialogue.py).
     sure: float = 0.5  # the robot, or the objects together, must be this likely to count as looked at
-    certain: float = 0.75  # with less of the objects' probability than this, Pepper asks
+    certain: float = 0.7  # with less of the objects' probability than this, Pepper asks
     worth_asking: float = 0.4  # the two likeliest objects together
     patience: float = 0.8  # a look that leaves doubt is watched for this long first, and so is a second try
     hearing_takes: float = 1.5  # what a visitor does sooner after a choice is no reply to it
@@ -42,6 +42,7 @@ class Thresholds:
     distance_jitter: float = 0.2  # the share by which a standing person's distance may seem to change
     standing_for: float = 0.45
     least_sway: float = 0.007
+    doubted_after: float = 2.0  # a face that has been frozen for this long, and has never moved, is no visit
     scenery_after: float = 8.0
     scenery_moves: float = 0.1
 
@@ -83,6 +84,7 @@ class Thresholds:
     slack: tuple[float, float] = (0.14, 0.11)  # the head stays still, and its pictures sharp, within this of a face
     in_picture: tuple[float, float] = (0.43, 0.32)  # a whole face shows within this of the picture's centre
     for_company: tuple[float, float] = (0.3, 0.2)  # the head may aim this far off the partner, to see someone else
+    peek_after: float = 6.0  # longer than the greeting
     peek_period: float = 4.0
     peek_lasts: float = 1.5
     neutral_below_eyes: float = 0.08  # the idle head aims this far under a standing adult's eyes

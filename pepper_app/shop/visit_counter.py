@@ -85,7 +85,7 @@ class VisitCounter:
 
     def _end(self, number: int) -> None:
         one = self._open.pop(number)
-        if one.person.has_moved and one.visit.seconds >= SHORTEST:
+        if one.person.seems_alive and one.visit.seconds >= SHORTEST:
             one.visit.stopped = one.person.has_stood
             self._events.publish(VisitEnded(one.visit))
             self.counts["visits"] += 1
