@@ -1,7 +1,6 @@
 # Catches the eye of someone who stands near without taking part.
 when: {visitor: lingers}
 priority: 1
-once_per_visit: true
 cooldown: 20
 uninterrupted: true
 steps:

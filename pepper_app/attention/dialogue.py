@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from pepper_app.attention.belief import ROBOT, TABLET, Belief, PersonalError
+from pepper_app.attention.belief import ROBOT, Belief, PersonalError
 from pepper_app.attention.decision import Certainty, Choice
 from pepper_app.attention.fixation import Fixation, blend
 from pepper_app.attention.observation import Answer
@@ -33,7 +33,9 @@ class Dialogue:
             self._counted_until = self._look.until
         elif belief.leader < 0 and self._look.until - self._chosen_at > self._thresholds.hearing_takes:
             self._looked_away = True
-            self._turned_to_pepper |= belief.leader in (ROBOT, TABLET)
+            self._turned_to_pepper |= (
+                belief.leader == ROBOT
+            )  # to read a card and look back at its product is no protest
 
     def is_new(self, belief: Belief) -> bool:
         """Whether this look is unanswered. A still gaze may tip between two objects, and is still one look."""
@@ -86,10 +88,8 @@ class Dialogue:
         assert first
         self._error.learn(belief, confirmed=certainty is Certainty.CONFIRMED)
         probability = float(belief.probabilities[ranking[0]])
-        self._answered, self.choice = (
-            belief,
-            Choice(self._person, began, first, second, probability, certainty, seen_for),
-        )
+        self._answered = belief
+        self.choice = Choice(self._person, began, first, second, probability, certainty, seen_for)
         return self.choice
 
     def _is_certain(self, belief: Belief) -> bool:

@@ -72,9 +72,8 @@ class Stance:
             stride = thresholds.walking_speed * min(unseen, 1.5)
         reach = thresholds.same_place + stride
         gaps = (across_and_along(eyes, place) for place in path)
-        gap = min(
-            math.hypot(across / reach, along / (thresholds.distance_jitter + reach / 4)) for across, along in gaps
-        )
+        nearer = thresholds.distance_jitter + thresholds.same_place / 4 + stride / 10  # rows of a crowd stay apart
+        gap = min(math.hypot(across / reach, along / nearer) for across, along in gaps)
         return max(gap, abs(eyes[2] - self.eyes[2]) / thresholds.same_height)
 
     def _watch_for_life(self, t: float, gaze: Gaze, joints: Joints) -> None:

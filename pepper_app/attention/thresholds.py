@@ -46,11 +46,13 @@ class Thresholds:
     scenery_after: float = 8.0
     scenery_moves: float = 0.1
 
-    # Who is the same person, and who is remembered (audience.py).
+    # Who is the same person, and who is remembered (roster.py).
     same_face: float = 0.12
     same_place: float = 0.35
     same_height: float = 0.2
     walking_speed: float = 1.2
+    just_missed: float = 0.4  # for this long, someone's place may be in the picture without them by chance...
+    surely_gone: float = 1.0  # ...but not for this long
     longest_walk: float = 4.0  # someone who was last seen walking is forgotten after this long
     forget_missing: float = 10.0  # someone who stood is forgotten after this long, if their place was seen empty...
     forget_unseen: float = 40.0  # ...and otherwise after this long

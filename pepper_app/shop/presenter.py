@@ -17,6 +17,7 @@ class Presenter:
         self._panel, self._player = panel, player
         self._decision = IDLE
         self._started = self._awaits_an_answer = False
+        self._invited: set[int] = set()
         self._presented: Choice | None = None
         self._has_asked = False  # about that choice's look
 
@@ -28,8 +29,13 @@ class Presenter:
         self._started = True
         if is_new_state:
             self._player.trigger(OnState(decision.state), product=decision.target.name if decision.target else None)
-        if decision.lingering is not None:
-            self._player.trigger(OnLinger())
+        self._invited &= {person.id for person in decision.people}
+        if (
+            decision.lingering is not None
+            and decision.lingering not in self._invited
+            and self._player.trigger(OnLinger())
+        ):
+            self._invited.add(decision.lingering)
         if choice and choice != self._presented and decision.state is not State.FOLLOWING_GAZE:
             self._present(choice)
         elif self._awaits_an_answer and not self._player.is_busy_with(QUESTION):

@@ -57,6 +57,10 @@ def test_a_second_look_at_a_clear_object_corrects_nothing(engaged):
     assert engaged.said == ["sure jar", "sure jar"]
 
 
+def test_reading_the_card_and_looking_back_is_no_second_try(engaged):
+    assert engaged.play(2, WRONG).play(4.5, person("tablet")).play(2, WRONG).glances == ["apple", "apple"]
+
+
 def test_a_look_much_later_is_no_second_try(engaged):
     assert engaged.play(2, WRONG).play(20, person("robot")).play(2, WRONG).glances == ["apple", "apple"]
 
