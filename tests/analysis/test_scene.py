@@ -163,8 +163,8 @@ def test_the_papers_measures_are_given_beside_the_baselines(cli, gazefollow, tmp
     assert (rows["the average place"]["mean_l2"], rows["the average place"]["min_l2"]) == pytest.approx((0, 0.02**0.5))
     assert rows["shipped"]["heatmap_auc"] > 0.7
 
-    near = replace(table.objects[0], position=(2.3, -0.7, 1.5))
-    dataset = write_dataset(tmp_path / "set", replace(table, visitor=(2.6, 1.1), objects=(near, table.objects[0])))
+    near, aside = (replace(table.objects[0], position=place) for place in ((2.3, -0.7, 1.5), (1.2, 1.4, 0.6)))
+    dataset = write_dataset(tmp_path / "set", replace(table, visitor=(2.6, 1.1), objects=(near, aside)))
     row = json.loads(cli("evaluate-scene", dataset, "--json").stdout)["shipped"]
     assert (row["heads"], row["in_frame"], row["in_out_auc"], row["eye_contact_auc"]) == (3, 1, 1, 1)
 

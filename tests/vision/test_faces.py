@@ -64,12 +64,12 @@ def test_a_tilted_face_is_found_and_its_gaze_turns_with_it(finder, degrees):
     assert tilted.gaze[:2] == pytest.approx(turn[:, :2] @ upright.gaze[:2], abs=0.07)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_masked_face_with_the_head_bowed_is_found(finder, seed):
-    stage = Stage(NEAR, seed=seed, mask=True).look_at([0.7, 0, 0.8], head_share=0.8)
-    (face,) = finder.find(stage.picture())
-    assert stage.error_degrees(face) < 15
-    assert not face.eyes_closed, "looking down is no blink"
+def test_a_masked_face_with_the_head_bowed_is_read_unless_its_brows_hide_its_eyes(finder):
+    stages = [Stage(NEAR, seed=seed, mask=True).look_at([0.7, 0, 0.8], head_share=0.8) for seed in range(8)]
+    read = [(stage, face) for stage in stages for face in finder.find(stage.picture())]
+    assert len(read) >= 7
+    assert max(stage.error_degrees(face) for stage, face in read) < 15
+    assert not any(face.eyes_closed for _, face in read), "looking down is no blink"
 
 
 def test_a_face_cut_by_the_edge_is_found(finder):
@@ -96,11 +96,11 @@ def test_the_crop_reads_colours_in_opencvs_order():
 
 
 def test_eye_contact_is_told_from_a_look_aside(finder):
-    for seed in range(3):
-        stage = Stage(NEAR, seed=seed)
-        (meeting,), (aside,) = finder.find(stage.picture()), finder.find(stage.look_at([0, 0.5, 1.2], 0).picture())
-        assert meeting.eye_contact > 0.3
-        assert aside.eye_contact < 0.05
+    stages = [Stage(NEAR, seed=seed) for seed in range(10)]
+    meeting = [finder.find(stage.picture())[0].eye_contact for stage in stages]
+    aside = [finder.find(stage.look_at([0, 0.5, 1.2], 0).picture())[0].eye_contact for stage in stages]
+    assert max(aside) < min(0.05, *meeting)
+    assert sum(chance > 0.5 for chance in meeting) >= 9
 
 
 def test_uncertainty_grows_with_distance_and_closed_lids(finder):

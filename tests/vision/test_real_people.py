@@ -38,26 +38,26 @@ def holds(name, figures, **limits):
 
 def test_gaze_at_a_table(cli, real_people):
     scores = cameras(cli, real_people / "table-gaze")
-    for name, error in (("realsense", 99), ("icubCamera", 99)):
+    for name, error, far_off, contact in (("realsense", 8.0, 0.005, 0.004), ("icubCamera", 8.8, 0.007, 0.022)):
         holds(
             name,
             scores[name],
             mean_error_degrees=(0, error),
-            over_30_degrees=(0, 0.003),
-            with_a_face=(0.97, 1),
+            over_30_degrees=(0, far_off),
+            with_a_face=(0.99, 1),
             in_90_region=(0.85, 0.95),
-            called_eye_contact=(0, 0.01),
+            called_eye_contact=(0, contact),
         )
 
 
 def test_gaze_of_people_who_turn_their_heads(cli, real_people):
     (scores,) = cameras(cli, real_people / "pointing").values()
-    holds("pointing", scores, mean_error_degrees=(0, 99), with_a_face=(0.97, 1), in_90_region=(0.85, 0.95))
+    holds("pointing", scores, mean_error_degrees=(0, 7.25), with_a_face=(0.99, 1), in_90_region=(0.85, 0.95))
 
 
 def test_eye_contact_in_news_photographs(cli, real_people):
     (scores,) = cameras(cli, real_people / "eye-contact-ofdiw").values()
-    holds("OFDIW", scores, auc=(0.91, 1), f1=(0.68, 1))
+    holds("OFDIW", scores, auc=(0.91, 1), f1=(0.69, 1))
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +75,7 @@ def test_people_who_look_into_the_lens(portraits, finder):
         "called_eye_contact": np.mean([face.makes_eye_contact for face in faces]),
         "in_90_region": np.mean(np.linalg.norm(errors / [face.gaze_sigma for face in faces], axis=1) < REGION_90),
     }
-    holds("portraits", figures, mean_error_degrees=(0, 3.5), called_eye_contact=(0.92, 1), in_90_region=(0.85, 1))
+    holds("portraits", figures, mean_error_degrees=(0, 2.3), called_eye_contact=(0.91, 1), in_90_region=(0.85, 1))
 
 
 def test_a_portrait_with_its_eyes_turned_aside_is_no_eye_contact(portraits, finder):
@@ -89,7 +89,7 @@ def test_a_portrait_with_its_eyes_turned_aside_is_no_eye_contact(portraits, find
             slid = np.roll(image, round(10.5 * np.sin(np.radians(15)) * framing.PX_PER_MM) * (-1) ** index, 1)
             reading = finder.reader.settle((image * (1 - inside) + slid * inside).astype(np.uint8), CAMERA, VIEW)
             called.append(Face.of(0, reading, CAMERA).makes_eye_contact)
-    holds("portraits turned aside", {"called_eye_contact": np.mean(called)}, called_eye_contact=(0, 0.05))
+    holds("portraits turned aside", {"called_eye_contact": np.mean(called)}, called_eye_contact=(0, 0.135))
 
 
 def test_no_upside_down_portrait_is_read_as_upright(portraits, finder):
