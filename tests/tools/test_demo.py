@@ -61,7 +61,7 @@ def test_pepper_asks_between_two_close_objects_and_the_visitor_answers(open_demo
     things = "{name: salt, position: [0.6, 0.31, 0.8]}, {name: sugar, position: [0.6, 0.29, 0.8]}"
     (tmp_path / "site.yaml").write_text(f"objects: [{things}]")
     (show, _), outcomes = open_demo(tmp_path / "site.yaml"), []
-    while "asked" not in outcomes and show.rig.clock.t < 15:
+    while "asked" not in outcomes and show.rig.clock.t < 20:
         run(show, 0.2)
         outcomes.append(show.moment["verdict"] and show.moment["verdict"]["outcome"])
     assert [*dict.fromkeys(outcomes)] == [None, "waiting", "unsure", "asked"]

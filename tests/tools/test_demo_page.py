@@ -170,23 +170,30 @@ def test_with_no_webgl_the_plan_shows_and_a_refused_webcam_is_explained(finder, 
         assert demo.problems == []
 
 
-def address(process):
-    return next(match[0] for line in process.stderr if (match := re.search(r"http://127\.0\.0\.1:\d+/", line)))
+@pytest.fixture
+def started(start, tmp_path):
+    """Starts the command, and gives its address. It is killed in the end, and so leaves its folder behind."""
+
+    def address(*options):
+        lines = start("demo", *options, TMPDIR=str(tmp_path)).stderr
+        return next(match[0] for line in lines if (match := re.search(r"http://127\.0\.0\.1:\d+/", line)))
+
+    return address
 
 
-def test_the_address_is_always_the_same_unless_it_is_taken(start, refusal):
+def test_the_address_is_always_the_same_unless_it_is_taken(started, refusal):
     try:
         socket.create_server((LOOPBACK, USUAL_PORT)).close()
     except OSError:
         pytest.skip("A demo is already running.")
-    assert address(start("demo")) == f"http://127.0.0.1:{USUAL_PORT}/"
-    assert str(USUAL_PORT) not in address(start("demo"))
+    assert started() == f"http://127.0.0.1:{USUAL_PORT}/"
+    assert str(USUAL_PORT) not in started()
     assert "Choose another port" in refusal("demo", "--port", USUAL_PORT)
 
 
-def test_the_page_shows_each_answer_with_the_scene(start, launch):
+def test_the_page_shows_each_answer_with_the_scene(started, launch):
     page = launch("--disable-3d-apis").new_page()
-    page.goto(address(start("demo", "--scene", "--port", 0)))
+    page.goto(started("--scene", "--port", 0))
     for answer in ("eye contact", "out of the frame"):
         expect(page.locator("#looking")).to_have_text(answer)
 

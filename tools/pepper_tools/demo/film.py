@@ -6,7 +6,7 @@ It needs the `dev` extra and Chromium. The page is photographed frame by frame, 
 import io
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from pepper_tools.demo.server import demo_app
 from pepper_tools.demo.show import FPS, Show
 
 PAGE, PICTURE = (1280, 620), (960, 465)
-START, SECONDS, SHOW_ME_AT = 1.2, 13.0, 10.8
+START, SECONDS = 3.0, 12.0
 EVERY = 2  # of the robot's frames, to keep the file small
 PAINTED = "() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))"
 
@@ -41,13 +41,20 @@ def film(out: Path, seconds: float = SECONDS) -> None:
         with page.expect_response("**/api/visitors/*"):
             page.goto(server.url)
         first, *others = _frames(show, page, round(seconds * FPS))
-    first.save(out, save_all=True, append_images=others, duration=1000 * EVERY // FPS, quality=65, minimize_size=True)
+    first.save(out, save_all=True, append_images=others, duration=1000 * EVERY // FPS, quality=80, minimize_size=True)
 
 
 def _frames(show: Show, page: Page, count: int) -> Iterator[Image.Image]:
-    for frame in trange(0, count, EVERY, unit="frame"):
-        if 0 <= frame - SHOW_ME_AT * FPS < EVERY:
-            show.shop.dispatcher.tap("show-me", show.shop.player.screen.product)
+    assert show.director
+    look, names = show.director.request, [thing.name for thing in show.shop.site.objects]
+    cues: list[tuple[float, Callable[[], object]]] = [
+        (5.6, lambda: look(names.index("apple"))),
+        (10.3, lambda: look(names.index("bottle"))),
+        (12.8, lambda: show.shop.dispatcher.tap("show-me", "bottle")),
+    ]
+    for _ in trange(0, count, EVERY, unit="frame"):
+        if cues and show.rig.clock.t >= cues[0][0]:
+            cues.pop(0)[1]()
         for _ in range(EVERY):
             show.step()
         show.note_moment()

@@ -31,7 +31,6 @@ class Verdict:
     outcome: Outcome = "waiting"
     chosen: str | None = None
     runner_up: str | None = None
-    answered: float = math.inf
 
     def as_json(self) -> dict[str, str | None]:
         return {name: getattr(self, name) for name in ("looked_at", "outcome", "chosen", "runner_up")}
@@ -43,7 +42,8 @@ class Referee:
         self.looks: dict[int, str] = {}  # what each visitor is looking at, of the things that have names
         self.verdicts: list[Verdict] = []
         self._looker: int | None = None
-        self._by_look: dict[float, Verdict] = {}  # of the latest choice, by when Pepper thinks that its look began
+        self.answered: Verdict | None = None  # the one that Pepper's latest choice was about
+        self._answered_began = math.nan  # as Pepper has it
 
     @property
     def latest(self) -> Verdict | None:
@@ -75,9 +75,10 @@ class Referee:
 
     def on_choice(self, choice: ObjectChosen) -> None:
         # A correction may come long after its look.
-        verdict = self._by_look.get(choice.look_began) or self._open_at(choice.t)
-        self._by_look = {choice.look_began: verdict}
-        verdict.chosen, verdict.runner_up, verdict.answered = choice.object, choice.runner_up, choice.t
+        same_look = choice.look_began == self._answered_began
+        verdict = self.answered if self.answered and same_look else self._open_at(choice.t)
+        self.answered, self._answered_began = verdict, choice.look_began
+        verdict.chosen, verdict.runner_up = choice.object, choice.runner_up
         if choice.certainty is Certainty.QUESTION:
             verdict.outcome = "unsure"
         elif choice.object == verdict.looked_at:

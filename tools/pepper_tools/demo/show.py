@@ -29,7 +29,7 @@ from pepper_tools.sim.rig import Rig
 from pepper_tools.sim.visitor import Visitor
 
 FPS = 15
-REPLIES_AFTER = 2.0
+GREETING_TAKES, REPLIES_AFTER = 4.0, 2.0
 
 
 class Show:
@@ -59,7 +59,7 @@ class Show:
         self.moment: dict[str, Any] = {}
         self._numbers, self._numbered = count(1), WeakKeyDictionary[Visitor, int]()
         self.edition = secrets.token_hex(6)  # an open page loads again when this changes
-        self._site = setup.site
+        self._site, self._reply_at = setup.site, math.inf
         self._begin()
         events.subscribe(StateEntered, lambda event: self.referee.on_state(event))
         events.subscribe(ObjectChosen, self._on_choice)
@@ -82,16 +82,13 @@ class Show:
 
     def _reply(self) -> None:
         """A simulated visitor who is asked, or misunderstood, taps what they meant if the tablet offers it."""
-        verdict, screen = self.referee.latest, self.shop.player.screen
-        if (
-            verdict
-            and verdict.outcome in ("unsure", "wrong")
-            and self.rig.clock.t >= verdict.answered + REPLIES_AFTER
-            and screen.runner_up
-            and verdict.looked_at in (screen.product, screen.runner_up)
-        ):
-            verdict.answered = math.inf
-            self.shop.dispatcher.tap(None, verdict.looked_at)
+        verdict, screen, t = self.referee.answered, self.shop.player.screen, self.rig.clock.t
+        meant = verdict.looked_at if verdict and verdict.outcome in ("unsure", "wrong") else None
+        if not (meant and (meant == screen.runner_up or (screen.asking and meant == screen.product))):
+            self._reply_at = t + REPLIES_AFTER
+        elif t >= self._reply_at:
+            self._reply_at = math.inf
+            self.shop.dispatcher.tap(None, meant)
 
     def _begin(self) -> None:
         """Empties the room, and starts the story or the footage, and the score, afresh."""
@@ -99,7 +96,7 @@ class Show:
         pictures = self._pictures if self._webcam_picture is None else lambda t: self._webcam_picture
         scene.visitors, self.world.direct = [], lambda t: None
         scene.backdrop = Footage(pictures, self.rig.clock, self._site, self._finder) if pictures else None
-        self.director = None if pictures else Director(self.world, self._site, self._rng, self._on_look)
+        self.director = None if pictures else Director(self.world, self._site, self._rng, self._on_look, GREETING_TAKES)
 
     def _on_look(self, look: SimulatedLook) -> None:
         self.referee.on_look(look)

@@ -29,7 +29,10 @@ class Director:
         site: Site,
         rng: np.random.Generator,
         on_look: Callable[[SimulatedLook], object] = lambda look: None,
+        listens_for: float = 2.0,
     ) -> None:
+        """`listens_for` is how long a visitor keeps their eyes on Pepper before they look at the first object."""
+        self._listens_for = listens_for
         self._cast, self._site, self._rng = Cast(world, site, rng, on_look), site, rng
         self._mark = np.array(site.visitor)
         self._party: list[Actor] = []
@@ -98,7 +101,7 @@ class Director:
         for actor in self._party:
             actor.look("robot")
         yield from self._until_faced(self._party[0])
-        yield 2
+        yield self._listens_for
 
     def _obey(self, name: str) -> Story:
         self._party = self._party or [self._enter(self._mark, ADULT_EYES)]

@@ -49,6 +49,6 @@ export function placeSpeech({ x, y }) {
   const bubble = byId("speech");
   const left = clamp(x - 0.7 * bubble.offsetWidth, 8, bubble.parentElement.clientWidth - bubble.offsetWidth - 8);
   bubble.style.left = `${left}px`;
-  bubble.style.top = `${Math.max(y - bubble.offsetHeight - 12, 40)}px`;
+  bubble.style.top = `${Math.max(y - bubble.offsetHeight - 12, byId("top").offsetHeight + 12)}px`;
   bubble.style.setProperty("--tail", `${clamp(x - left, 20, bubble.offsetWidth - 20)}px`);
 }

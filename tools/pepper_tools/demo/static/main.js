@@ -35,7 +35,8 @@ function tell(news, milliseconds = NEWS_MS) {
 
 function hint() {
   if (!isSimulated) return "Look into the lens, then down to where an object would stand.";
-  return names.length ? "Click an object, and the visitor looks at it. Drag to turn the room." : "Nothing is on display. Place a product on the staff page.";
+  if (!names.length) return "Nothing is on display. Place a product on the staff page.";
+  return `Click an object, and the visitor looks at it.${byId("room").hidden ? "" : " Drag to turn the room."}`;
 }
 
 function pick(index) {
@@ -45,6 +46,7 @@ function pick(index) {
 }
 
 function showPlan(isWanted) {
+  if (isWanted) byId("warnings").open = false;
   [byId("plan").hidden, byId("room").hidden] = [!isWanted, isWanted];
   [byId("show-plan").ariaPressed, byId("show-room").ariaPressed] = [String(isWanted), String(!isWanted)];
 }

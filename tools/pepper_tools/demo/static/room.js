@@ -9,8 +9,8 @@ import { estimatedGaze, peppersGaze, trueGaze } from "./rays.js";
 import { point, unpacked } from "./solids.js";
 
 const SMOOTHING_MS = 55;
-const BEARINGS = [-0.95, -0.7, -0.45, -1.5]; // from which to watch, the best first
-const CLEAR_BY = 0.33;
+const BEARINGS = [-0.95, -0.7, -0.45]; // from which to watch, the best first
+const CLEAR_BY = 0.28;
 
 const towards = (bearing) => point([Math.cos(bearing), Math.sin(bearing), 0.46]).normalize();
 
@@ -45,7 +45,7 @@ export class Room {
     [this.peppersGaze, this.estimate] = [peppersGaze(), estimatedGaze()];
     const supports = display.supports.map(unpacked);
     this.visitorsPlace = [[0, 0, 0.7], [0.25, 0, 1.85], [0, 0.5, 1.7]].map((offset) => point([...site.visitor, 0]).add(point(offset)));
-    this.landmarks = [point([0, 0, 0.15]), point([-0.3, 0, 1.4]), ...this.things.flatMap(({ geometry }) => [geometry.boundingBox.min, geometry.boundingBox.max])];
+    this.landmarks = [point([0, 0, 0.15]), point([-0.3, 0, 1.4]), point([0, 0, 1.55]), ...this.things.flatMap(({ geometry }) => [geometry.boundingBox.min, geometry.boundingBox.max])];
     const bounds = new THREE.Box3().setFromPoints([...this.landmarks, ...this.visitorsPlace]).getBoundingSphere(new THREE.Sphere());
     this.scene = new THREE.Scene().add(...setting(bounds), this.pepper, this.peppersGaze, this.estimate, ...this.things, ...supports);
 
