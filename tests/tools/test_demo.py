@@ -68,6 +68,18 @@ def test_pepper_asks_between_two_close_objects_and_the_visitor_answers(open_demo
     assert show.moment["verdict"]["chosen"] == show.moment["verdict"]["looked_at"]
 
 
+def test_a_click_while_the_visitor_leaves_is_answered(open_demo, tmp_path):
+    (tmp_path / "site.yaml").write_text("objects: [{name: mug, position: [0.55, 0.3, 0.8]}]")
+    show, client = open_demo(tmp_path / "site.yaml")
+    while not show.referee.verdicts or show.moment["looks"]:
+        run(show, 0.4)
+    client.put("/api/look/0")
+    run(show, 0.1)
+    assert show.moment["looks"] == ["mug"]
+    run(show, 5)
+    assert show.moment["score"] == {"right": 2}
+
+
 def test_speech_lasts_by_the_robots_clock_and_in_the_sites_language(open_demo, tmp_path):
     (tmp_path / "site.yaml").write_text("language: German\nobjects: [{name: Tasse, position: [0.6, 0, 0.8]}]")
     show, _ = open_demo(tmp_path / "site.yaml")
@@ -169,6 +181,7 @@ def chooses(t, name, certainty=Certainty.SURE, began=0):
         ([looks(0, "mug"), chooses(1, "jar", Certainty.QUESTION), looks(3, "robot"), chooses(7, "mug")], ["asked"]),
         ([looks(0, "mug"), chooses(1, "jar"), looks(3, "apple"), chooses(4, "mug")], ["corrected", "waiting"]),
         ([looks(0, "mug"), looks(3, "robot")], ["missed"]),
+        ([looks(0, "mug"), chooses(1, "mug"), looks(3, "robot"), looks(4, "mug"), looks(7, None)], ["right", "again"]),
         ([looks(0, "mug"), looks(0.5, "jar"), chooses(1, "jar")], ["waiting", "right"]),
         ([looks(0, "mug"), looks(2, "robot"), chooses(2.2, "mug")], ["right"]),
         ([looks(0, "robot"), chooses(1, "mug")], ["wrong"]),

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pepper_app.attention.decision import Certainty
+from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.shop.events import ObjectChosen, StateEntered
 from pepper_app.site.model import Site
 from pepper_tools.sim.cast import SimulatedLook
 
-Outcome = Literal["waiting", "right", "wrong", "unsure", "asked", "corrected", "missed", "busy"]
+Outcome = Literal["waiting", "right", "wrong", "unsure", "asked", "corrected", "missed", "busy", "again"]
 # What an outcome becomes when Pepper then chooses the right object.
 ONCE_RIGHT: dict[Outcome, Outcome] = {
     "unsure": "asked",
@@ -51,7 +52,9 @@ class Referee:
 
     @property
     def score(self) -> Counter[Outcome]:
-        return Counter(verdict.outcome for verdict in self.verdicts if verdict.outcome not in ("waiting", "busy"))
+        return Counter(
+            verdict.outcome for verdict in self.verdicts if verdict.outcome not in ("waiting", "busy", "again")
+        )
 
     def on_look(self, look: SimulatedLook) -> None:
         at_an_object = look.looks_at in self._objects
@@ -66,8 +69,15 @@ class Referee:
         if look.looks_at:
             self.looks[look.visitor] = look.looks_at
         if at_an_object:
+            outcome: Outcome = "again" if self._was_just_chosen(look) else "waiting"
             self._looker = look.visitor
-            self.verdicts.append(Verdict(look.looks_at, look.t))
+            self.verdicts.append(Verdict(look.looks_at, look.t, outcome=outcome))
+
+    def _was_just_chosen(self, look: SimulatedLook) -> bool:
+        """If so, Pepper rightly stays with its choice, and does not nod at the object again."""
+        last = self.answered
+        is_recent = last and look.t - last.started < THRESHOLDS.second_try_within
+        return bool(last and is_recent and (last.chosen, self._looker) == (look.looks_at, look.visitor))
 
     def on_state(self, entered: StateEntered) -> None:
         if entered.asked and self.latest and self.latest.outcome == "waiting":

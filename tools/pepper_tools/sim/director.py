@@ -104,13 +104,13 @@ class Director:
         yield self._listens_for
 
     def _obey(self, name: str) -> Story:
-        self._party = self._party or [self._enter(self._mark, ADULT_EYES)]
+        is_new, self._party = not self._party, self._party or [self._enter(self._mark, ADULT_EYES)]
         actor, again, self._requested = self._party[0], name == self._requested, name
         unnoticeable = actor.looks_at == name or not actor.is_faced
         for other in self._party[1:]:
             other.look("robot")
         actor.look(name)
-        if again and unnoticeable:  # as a person would, they catch Pepper's eye and try once more
+        if is_new or (again and unnoticeable):  # as a person would, they catch Pepper's eye and try once more
             yield 0.5
             actor.look("robot")
             yield from self._until_faced(actor)

@@ -20,6 +20,7 @@ const VERDICTS = {
   wrong: ({ chosen, looked_at }) => `Wrong: it chose ${chosen}, ${looked_at ? `not ${looked_at}` : "which nobody looked at"}.`,
   missed: ({ looked_at }) => `Missed: no answer to ${looked_at}.`,
   waiting: () => "It has not answered yet.",
+  again: ({ looked_at }) => `It has just answered that: ${looked_at}.`,
   busy: () => "It is busy showing something else.",
 };
 
