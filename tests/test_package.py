@@ -118,7 +118,7 @@ def test_installed_from_git_it_is_light_and_runs_the_demo(tmp_path):
 
     command = python.with_name("pepper-app")
     printed = subprocess.check_output([command, "demo", "--headless", "--seconds", "12", "--json"], cwd=tmp_path)
-    assert "target_reached" in [json.loads(line)["state"] for line in printed.splitlines()]
+    assert "target_reached" in [json.loads(line).get("state") for line in printed.splitlines()]
     for extra, arguments in {"train": ["train"], "study": ["evaluate", "rendered"]}.items():
         assert (
             f"pip install '.[{extra}]'" in subprocess.run([command, *arguments], capture_output=True, text=True).stderr
