@@ -138,6 +138,9 @@ class Onset(Announcement):
     about: str | None = None  # the words, or what the head turns to
     estimated: bool = False  # NAOqi did not say when the voice began, so `t` is when it was asked to
 
+    def _fields(self) -> dict[str, Any]:
+        return {"part": self.part, "about": self.about} | ({"estimated": True} if self.estimated else {})
+
 
 @dataclass(frozen=True)
 class ActionProgressed(Announcement):

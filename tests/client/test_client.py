@@ -105,6 +105,14 @@ def test_an_action_can_be_timed_and_a_later_one_replaces_it(lab, pepper):
     ]
 
 
+def test_speech_whose_start_is_not_reported_has_an_estimated_onset(lab, pepper, monkeypatch):
+    pepper.say("One")
+    monkeypatch.setattr(lab.link, "raising", ("ALMemory.getData",))
+    asked, cue = pepper.now(), pepper.say("Two")
+    assert [event.get("estimated") for event in happened(pepper, part="voice")] == [None, True]
+    assert asked - 0.001 <= cue.started <= cue.wait() - 0.5
+
+
 def test_lights_the_tablet_and_markers(lab, pepper):
     pepper.light("Off")
     eventually(lambda: lab.world.eye_colour == 0)
