@@ -20,7 +20,7 @@ PLACES = {thing.name: np.array(thing.position) for thing in SITE.objects} | {
     "corner": np.array([1.1, -0.75, 0.75]),
     "between": np.array([0.55, 0.15, 0.8]),
 }
-HEAD_SPEED = 1.5
+HEAD_SPEED, TOP_SPEED = 1.5, 7.5
 
 
 def person(looks_at, track=1, x=1.3, y=0.0, z=1.55, closed=False, sigma=4, high=0):
@@ -67,7 +67,8 @@ class Story:
     def _note(self, t, decision):
         self.decision = decision
         assert decision.head == within_limits(*decision.head)
-        step = np.clip(decision.head - self.head, -self.speed / self.fps, self.speed / self.fps)
+        most = min(self.speed, TOP_SPEED * decision.speed) / self.fps
+        step = np.clip(decision.head - self.head, -most, most)
         self.head, self._turning = self.head + step, abs(step).max() * self.fps > 0.5
         if decision.choice and decision.choice not in self.choices[-1:]:
             self.choices.append(decision.choice)

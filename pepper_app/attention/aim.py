@@ -4,10 +4,11 @@ import numpy as np
 
 from pepper_app.attention.person import Person
 from pepper_app.attention.thresholds import Thresholds
-from pepper_app.geometry import Array
+from pepper_app.geometry import Array, length
 from pepper_app.kinematics import Joints, within_limits
 
 Head = tuple[float, float]  # yaw and pitch
+PEEK = (1, -1, -1, 0)  # the side that each leg of a peek heads for; the first is towards the middle
 
 
 def is_within(head: Head, other: Head, limits: Head) -> bool:
@@ -30,11 +31,16 @@ def part_way(joints: Joints, partner: Person, goal: Head, thresholds: Thresholds
     return within_limits(*at_partner + apart / max(1, *abs(apart) / thresholds.for_company))
 
 
-def peeking(joints: Joints, partner: Person, watched_for: float, thresholds: Thresholds) -> Head:
-    """Now and then Pepper looks past a partner who only watches, to each side in turn, and keeps them in view."""
+def peek(joints: Joints, partner: Person, mark: Array, thresholds: Thresholds) -> Head | None:
+    """A slow look to each side of the partner, who stays in view. None while none is due.
+
+    It is due once where visitors stand near, and now and then for a partner who only watches.
+    """
+    rounds, seconds = divmod(partner.faced_for - thresholds.peek_after, thresholds.peek_period)
+    is_near = min(partner.distance, length(mark[:2])) < thresholds.fills_the_view
+    is_due = is_near if rounds == 0 else partner.dialogue.choice is None
+    leg = int(seconds / thresholds.peek_leg)
+    if rounds < 0 or not is_due or leg >= len(PEEK):
+        return None
     yaw, pitch = joints.aim(partner.eyes)
-    turn, seconds = divmod(watched_for - thresholds.peek_after, thresholds.peek_period)
-    if turn < 0 or seconds > thresholds.peek_lasts:
-        return yaw, pitch
-    inwards = -1 if yaw > 0 else 1
-    return within_limits(yaw + inwards * (-1) ** int(turn) * thresholds.for_company[0], pitch)
+    return within_limits(yaw - partner.side * PEEK[leg] * thresholds.for_company[0], pitch)

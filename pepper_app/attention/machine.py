@@ -5,7 +5,7 @@ import math
 import numpy as np
 from transitions import Machine
 
-from pepper_app.attention.aim import Head, is_within, part_way, peeking, with_company
+from pepper_app.attention.aim import Head, is_within, part_way, peek, with_company
 from pepper_app.attention.audience import Audience
 from pepper_app.attention.decision import Decision
 from pepper_app.attention.observation import Glance, Observation
@@ -61,6 +61,8 @@ class Attention:
             self._machine.add_transition("advance", source, destination, conditions=condition)
 
     def step(self, observation: Observation) -> Decision:
+        if self.state is State.MUTUAL_GAZE:
+            self._partner.faced_for += observation.t - self._now.t
         self._now = observation
         self._audience.update(observation)
         self._listen()
@@ -191,9 +193,12 @@ class Attention:
             return joints.aim(partner.eyes)
         if (company := self._audience.company()) is not None:
             return with_company(joints, partner, company, self._thresholds)
-        if self.state is not State.MUTUAL_GAZE or partner.dialogue.choice or self.site.require_eye_contact:
-            return joints.aim(partner.eyes)
-        return peeking(joints, partner, self._now.t - self._turn_began, self._thresholds)
+        return self._peek() or joints.aim(partner.eyes)
+
+    def _peek(self) -> Head | None:
+        is_free = self.state is State.MUTUAL_GAZE and self._now.follow and not self.site.require_eye_contact
+        may = is_free and self._audience.company() is None
+        return peek(self._now.joints, self._partner, self.site.visitor_eyes, self._thresholds) if may else None
 
     def _steer(self) -> None:
         t, joints, thresholds = self._now.t, self._now.joints, self._thresholds
@@ -219,6 +224,8 @@ class Attention:
     def _speed(self) -> float:
         if self.state is State.IDLE:
             return self._thresholds.search_speed
+        if self._peek():
+            return self._thresholds.peek_speed
         is_near = is_within(self._now.joints.head, self._head, self._thresholds.for_company)
         return (
             self._thresholds.follow_speed

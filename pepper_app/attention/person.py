@@ -26,6 +26,8 @@ class Person:
         self.belief: Belief = self._error.weigh(gaze, self._objects, joints)
         self.interested = t  # when they last looked at the robot or the display
         self.missing_for = 0.0  # seconds in which their place has been in the picture without them
+        self.side = math.copysign(1, gaze.eyes[1])  # of Pepper, where they were first seen: 1 is its left
+        self.faced_for = 0.0  # as the partner, in all
         self.has_stood = self.made_eye_contact = self.has_been_partner = False
         self.known_looks = 0
         self._dwelt = -math.inf  # the start of the latest look that lasted

@@ -86,9 +86,11 @@ class Thresholds:
     slack: tuple[float, float] = (0.14, 0.11)  # the head stays still, and its pictures sharp, within this of a face
     in_picture: tuple[float, float] = (0.43, 0.32)  # a whole face shows within this of the picture's centre
     for_company: tuple[float, float] = (0.3, 0.2)  # the head may aim this far off the partner, to see someone else
-    peek_after: float = 6.0  # longer than the greeting
-    peek_period: float = 4.0
-    peek_lasts: float = 1.5
+    fills_the_view: float = 1.15  # beside a partner this near, a companion is outside the picture
+    peek_after: float = 0.7  # the head first reaches the partner
+    peek_period: float = 12.0
+    peek_leg: float = 1.4
+    peek_speed: float = 0.035  # slow enough for the pictures to be used
     neutral_below_eyes: float = 0.08  # the idle head aims this far under a standing adult's eyes
 
     # Where the idle head looks for people (search.py).

@@ -67,6 +67,13 @@ def test_a_couple_take_turns_and_neither_cuts_in(fps):
     assert story.play(20, person("mug"), person("jar", 2, y=0.45)).glances == ["mug", "jar"]
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_companion_outside_the_picture_is_found(fps, side):
+    near, beside = person("robot", x=0.95), person("mug" if side > 0 else "bottle", 2, x=0.95, y=0.6 * side)
+    story = Story(fps).play(1, near).play(8, near, beside)
+    assert (story.partners_track, len(story.glances)) == (2, 1)
+
+
 def test_the_back_row_yields_to_someone_at_the_display(fps):
     behind = person("robot", 2, x=2.5, y=-0.9)
     story = Story(fps).play(2, behind)
