@@ -27,9 +27,11 @@ from pepper_tools.train.irises import fit_irises
 from pepper_tools.train.mixture import Mixture
 from pepper_tools.train.network import GazeNetwork
 
-LEAST_SPAN_PX = 70  # a photograph has been through one camera already
+LEAST_SPAN_PX = 45  # a photograph has been through one camera already
 FEWEST_FOR_A_FIT = 100
-PACE = 0.25  # against training from nothing
+PACE = 0.06  # against training from nothing; any faster, and the network learns the dataset's few people by heart
+# On the iris fit's errors in yaw and pitch. On new people, landmarks judge the lids better than the irises' place.
+FIT_DOUBT = np.array([1.5, 0.65])
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Photograph:
 
 
 class GazeLearner:
-    STEM, BATCH, STEPS, RENDERS = GAZE, 96, 600, 5000
+    STEM, BATCH, STEPS, RENDERS = GAZE, 96, 300, 3000
 
     def __init__(self, start: GazeModel, weights: Path | None = None) -> None:
         self._start, self._landmarks = start, IrisLandmarks()
@@ -93,4 +95,10 @@ class GazeLearner:
             np.array([one.iris_terms for one in labelled]),
             np.array([one.render["gaze"] for one in labelled]),
         )
-        return [fit_irises(terms, yaw_pitch(gazes), math.exp(self._start.calibration.bias.get(SIGMAS[1], 0)))]
+        return [
+            fit_irises(
+                terms,
+                yaw_pitch(gazes),
+                FIT_DOUBT * np.exp([self._start.calibration.bias.get(name, 0) for name in SIGMAS]),
+            )
+        ]

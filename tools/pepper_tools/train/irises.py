@@ -9,7 +9,7 @@ RIDGE = 0.01
 OUTLIER = 0.08  # radians; beyond it a miss counts by its size and not its square, since the landmarks sometimes fail
 
 
-def fit_irises(terms: Array, angles: Array, sigma_scale: float) -> IrisFit:
+def fit_irises(terms: Array, angles: Array, sigma_scale: Array) -> IrisFit:
     """`terms` are those of `IrisLandmarks`, for each face."""
     weights = np.array([robust_ridge(terms[:, axis], angles[:, axis]) for axis in range(2)])
     variance = np.mean(((terms * weights).sum(2) - angles) ** 2, 0)
