@@ -86,6 +86,7 @@ class Lesson:
     fit: Array
     said: Array
     confirmed: bool
+    point: tuple[float, ...] | None = None  # where the look is known to have been
 
 
 class PersonalError:
@@ -122,10 +123,12 @@ class PersonalError:
         belief = (
             PersonalError(self._thresholds).weigh(gaze, point[None], joints).favouring([0], 1 / self._thresholds.slip)
         )
-        self._add(Lesson(gaze.ray, belief.fit(), np.zeros(len(objects) + 3), confirmed=True))
+        self._add(Lesson(gaze.ray, belief.fit(), np.zeros(len(objects) + 3), confirmed=True, point=tuple(point)))
 
     def _add(self, new: Lesson) -> None:
-        alike = [lesson for lesson in self._lessons if self._likeness(lesson.ray, new.ray) > 0.5]
+        # Two known points each teach something, even if the looks at them were read alike.
+        others = [lesson for lesson in self._lessons if lesson.point in (None, new.point)]
+        alike = [lesson for lesson in others if self._likeness(lesson.ray, new.ray) > 0.5]
         if new.confirmed or not any(lesson.confirmed for lesson in alike):
             lessons = [lesson for lesson in self._lessons if lesson not in alike] + [new]
             self._lessons = sorted(lessons, key=lambda lesson: lesson.confirmed)[-self._thresholds.looks_remembered :]

@@ -5,6 +5,7 @@ import json
 import math
 from itertools import pairwise
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -143,7 +144,7 @@ def test_a_table_replaces_only_an_earlier_table(cli, refusal, tmp_path):
 
 def test_the_tracker_takes_frames_at_their_own_times():
     image, tracker, start = Stage((1.2, 0)).picture().image, Analyzer().tracker(), 1_800_000_000
-    frames = [(image, 0), (image, 0.03), (image, 0.03), (image, 0.5), (image[:400], 0.6)]
+    frames = [(image, 0), (image, 0.03), (image, 0.03), (image, 0.5), (cv2.resize(image, (480, 360)), 0.6)]
     results = [tracker.update(frame, start + t) for frame, t in frames]
     expected = [(frame, start + t, 0) for frame, (_, t) in enumerate(frames)]
     assert [(result.frame, result.t, result.faces[0].track) for result in results] == expected

@@ -233,11 +233,12 @@ def test_a_calibration_corrects_someone_who_is_misread_and_slow_to_react(finder,
     monkeypatch.setattr(participant, "REACTION", (1.4, 1.5))
 
     def sideways_misses(pepper):
-        for name in ("mug", "vase"):
+        """One look's own error is as large as the bias, so it takes every object to show that."""
+        for name in pepper.objects:
             pepper.wait_for_eye_contact(timeout=20)
             pepper.say(f"Look at the {name}.")
             look = pepper.wait_for_look(timeout=6)
-            yield abs(look.point[1] - pepper.objects[name][1]), look.known_looks
+            yield look.point[1] - pepper.objects[name][1], look.known_looks
 
     with running_lab(finder, "table") as lab, connect(lab.address, follow=False) as pepper:
         lab.participant.actor._error = np.radians([12, 0])
@@ -245,4 +246,4 @@ def test_a_calibration_corrects_someone_who_is_misread_and_slow_to_react(finder,
         assert len({name for name, _ in pepper.calibrate()}) == 5
         after = np.mean(list(sideways_misses(pepper)), 0)
     assert (before[1], after[1]) == (0, 5)
-    assert after[0] < 0.7 * before[0]
+    assert abs(after[0]) < 0.7 * before[0]
