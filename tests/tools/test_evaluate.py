@@ -21,14 +21,15 @@ def dataset(tmp_path, table):
     return write_dataset(tmp_path / "set", table)
 
 
-def test_a_dataset_is_scored_and_frames_with_no_face_count_against_it(cli, dataset):
+def test_a_dataset_is_scored_and_frames_with_no_face_count_against_it(cli, tmp_path, table):
+    dataset = write_dataset(tmp_path / "set", table, people=4)
     cv2.imwrite(str(dataset / "0-0.png"), np.zeros((480, 640), np.uint8))
     scores = json.loads(cli("evaluate", dataset, "--json").stdout)["models"]["shipped"]["cameras"]["top"]
-    assert (scores["frames"], scores["no_face"]) == (6, 1)
+    assert (scores["frames"], scores["no_face"]) == (24, 1)
     assert 0 < scores["mean_error_degrees"] < 9
     assert 0 < scores["median_miss_cm"] < 25
-    assert 1 / 6 < scores["right_object"] <= 5 / 6
-    assert 1 / 6 < scores["first_candidate"] <= scores["among_two"] <= 5 / 6
+    assert 1 / 2 < scores["right_object"] <= 23 / 24
+    assert 1 / 2 < scores["first_candidate"] <= scores["among_two"] <= 23 / 24
 
 
 def test_two_sets_of_models_get_one_page_that_needs_no_other_file(cli, tmp_path, table, browser):
