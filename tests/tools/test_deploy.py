@@ -21,7 +21,7 @@ from stand_in import StandIn
 from pepper_app.robot.life import OUR_ACTIVITY
 from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.site.parser import EXAMPLES, load_site
-from pepper_tools.deploy.robot import LISTING, checksum
+from pepper_tools.deploy.robot import LISTING, Release, checksum
 from pepper_tools.deploy.site_files import site_files
 
 SERVICE = "packages/pepper_app/cli/service.py"
@@ -330,12 +330,22 @@ class TestOnTheStandIn:
         assert "mug" in lab.shell("cat pepper-app/data/site.yaml")
 
     def test_an_upload_cut_at_any_step_leaves_the_previous_release_running(self, lab):
-        before, bigger = lab.running(), lab.variant("cut", lambda _: os.urandom(500_000), "licences/libc6")
-        # Cut in the log-in, the robot's check, the upload and the order to activate.
-        for allowed in (1_000, 60_000, 450_000, 800_000):
+        upload = 500_000
+        before, bigger = lab.running(), lab.variant("cut", lambda _: os.urandom(upload), "licences/libc6")
+        # The robot's check and the order to activate each list every file, so they grow with the bundle.
+        release = Release(bigger)
+        check = len(json.dumps({sha256: path.stat().st_size for sha256, path in release.paths.items()}))
+        halfway_through = {
+            "log in": 1_000,
+            "`prepare`": check // 2,
+            "`receive`": check + upload // 2,
+            "`activate`": check + upload + len(json.dumps(release.files)) // 2,
+        }
+        for step, allowed in halfway_through.items():
             cut = f"sh -c 'dd bs=1 count={allowed} status=none | {lab.robot.sshd}'"
             lab.route(pepper=lab.robot.sshd, flaky=cut)
-            assert "FAILED" in lab.deploy("--bundle", bigger, "flaky", status=1)
+            report = lab.deploy("--bundle", bigger, "flaky", status=1)
+            assert "FAILED" in report and step in report
             assert lab.running() == before
         assert megabytes(lab.deploy("--bundle", bigger, "pepper")) == 0, "what arrived whole is not sent again"
 
