@@ -24,7 +24,8 @@ class Day(day.Day):
         for _ in range(round(seconds * FPS)):
             if step := self.try_step():
                 self.steps.append(step)
-            time.sleep(0.001)  # speech runs on a real thread
+            while self.shop.performer.is_speaking:  # on a real thread, though it takes no simulated time
+                time.sleep(0.0002)
             if until():
                 return True
         return False

@@ -23,6 +23,7 @@ class Performer:
     def __init__(self, link: Link) -> None:
         self._link, self._waiters = link, ThreadPoolExecutor(3, "performer")
         self._running: dict[Future[Any], tuple[str, ...]] = {}  # and the call that stops each
+        self._last_speech: Future[Any] | None = None
         self._speech_failures: dict[str, str | None] = {}  # by language, of the last thing said in it
         self.on_speech: Callable[[str, Future[Any]], object] = lambda text, spoken: None
 
@@ -33,7 +34,7 @@ class Performer:
 
     def say(self, text: str, language: str) -> Future[Any]:
         speech = ("ALTextToSpeech", "say", plain_speech(text), language)
-        spoken = self._start(
+        self._last_speech = spoken = self._start(
             speech, SPEECH_TIMEOUT + SPEECH_TIMEOUT_A_LETTER * len(text), ("ALTextToSpeech", "stopAll")
         )
 
@@ -44,6 +45,11 @@ class Performer:
         spoken.add_done_callback(note_the_outcome)
         self.on_speech(text, spoken)
         return spoken
+
+    @property
+    def is_speaking(self) -> bool:
+        """From when speech is asked for until NAOqi has answered."""
+        return self._last_speech is not None and not self._last_speech.done()
 
     def languages(self) -> list[str]:
         return list(self._link.call("ALTextToSpeech", "getAvailableLanguages"))

@@ -159,4 +159,4 @@ def _connect_shop(
     }
     watchdog = Watchdog(checks, panel, events, clock)
     store = (editor, dispatcher, player, visits, journal, watchdog, position, tablet, display_set_up)
-    return Shop(panel, events, latest, *store, remote, actions, looks, onsets)
+    return Shop(panel, events, latest, *store, remote, actions, looks, onsets, performer)

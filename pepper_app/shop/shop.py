@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pepper_app.robot.performer import Performer
 from pepper_app.shop.actions import Actions
 from pepper_app.shop.controls import ControlPanel
 from pepper_app.shop.dispatcher import Dispatcher
@@ -39,6 +40,7 @@ class Shop:
     actions: Actions
     looks: Looks
     onsets: Onsets
+    performer: Performer
 
     @property
     def site(self) -> Site:

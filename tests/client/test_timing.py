@@ -1,7 +1,6 @@
 """The error of events' times, against the simulator's truth. docs/figures.md has what it prints."""
 
 import math
-import time
 from collections import defaultdict
 
 import numpy as np
@@ -41,7 +40,6 @@ class WatchedLab(Lab):
         deadline = self.clock.t + seconds
         while self.clock.t < deadline:
             self.step()
-            time.sleep(0.001)  # speech runs on a real thread
 
 
 def errors_of(finder, seed, fps, trials):

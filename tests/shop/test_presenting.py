@@ -1,5 +1,6 @@
 """What visitors hear and see, and what is counted of them. The real behaviours play, and nothing is rendered."""
 
+import time
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -29,9 +30,9 @@ class ShopStory(Story):
     def __init__(self, site=SITE):
         super().__init__(5, site=site)
         self.world, events = World(site, np.random.default_rng(0), clock := SteppedClock()), EventLog()
-        self.voice, self.panel = TimedVoice(self.world), ControlPanel(Controls(site))
-        link = DirectLink(naoqi(self.world) | {"ALTextToSpeech": self.voice})
+        link, self.panel = DirectLink(naoqi(self.world)), ControlPanel(Controls(site))
         self.performer, self.events, self.visits, self.played = Performer(link), events, [], []
+        self.voice = link.services["ALTextToSpeech"] = TimedVoice(self.world, self.performer)
         self.player = Player(self.panel, self.performer, Arms(link, clock), events)
         counter = VisitCounter(events, lambda: OPENING + timedelta(seconds=clock.t))
         self.dispatcher = Dispatcher(self.panel, self.player, counter, clock)
@@ -95,6 +96,12 @@ def test_a_question_shows_both_and_a_tap_answers_it(greeted):
     assert (greeted.spoken[1:], screen.asking, screen.product) == (["vase."], False, "vase")
     (look,) = greeted.play(45).visits[0].looks
     assert (look.object, look.asked, look.corrected) == ("vase", True, True)
+
+
+def test_a_slow_thread_does_not_change_what_is_said(open_story, monkeypatch):
+    say = TimedVoice.say
+    monkeypatch.setattr(TimedVoice, "say", lambda *words: (time.sleep(0.1), say(*words), time.sleep(0.1)))
+    assert open_story().play(7, WATCHING).play(14, MIDWAY).spoken[1:] == ["apple, or vase?", "I think you mean apple."]
 
 
 def test_with_no_answer_pepper_says_that_it_guesses(greeted):

@@ -53,7 +53,7 @@ class Show:
         self.world, self.shop = self.rig.world, self.rig.shop
         if seed == 0:
             self.world.scene = Showroom(setup.site, self._rng)
-        self._voice = self.rig.link.services["ALTextToSpeech"] = CaptionedVoice(self.world)
+        self._voice = self.rig.link.services["ALTextToSpeech"] = CaptionedVoice(self.world, self.shop.performer)
         self.webcam = BrowserWebcam()
         self._webcam_picture: Array | None = None
         self.moment: dict[str, Any] = {}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pepper_app.robot.performer import Performer
 from pepper_app.site.languages import LANGUAGES
 from pepper_tools.sim.voice import TimedVoice
 from pepper_tools.sim.world import World
@@ -15,8 +16,8 @@ class Speech:
 
 
 class CaptionedVoice(TimedVoice):
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
+    def __init__(self, world: World, performer: Performer) -> None:
+        super().__init__(world, performer)
         world.voices = tuple(LANGUAGES)
         self.speech: Speech | None = None
 

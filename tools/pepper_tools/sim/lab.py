@@ -33,7 +33,7 @@ class Lab(Rig):
     def __init__(self, site: Site, finder: FaceFinder, seed: int, fps: int = FPS) -> None:
         rng = np.random.default_rng(seed)
         super().__init__(Setup(replace(site, hours=None), finder, fps), rng, started=datetime.now())
-        self.voice = self.link.services["ALTextToSpeech"] = TimedVoice(self.world)
+        self.voice = self.link.services["ALTextToSpeech"] = TimedVoice(self.world, self.shop.performer)
         cast = Cast(self.world, site, rng)
         actor = cast.enter(np.array(site.visitor), rng.uniform(*ADULT_EYES))
         (cast.rng,) = rng.spawn(1)  # so that their choices do not depend on how many frames a script takes

@@ -59,7 +59,7 @@ class WholeVisit:
         self._extras = Cast(rig.world, plan.site, self._chance, person_error=plan.person_error)
         self._side, self._crowd, self._party = 1 - plan.number // 2 % 2 * 2, list[Actor](), list[Actor]()
         self._arrived, self._reactions = math.inf, 0
-        self._voice = rig.link.services["ALTextToSpeech"] = TimedVoice(rig.world)
+        self._voice = rig.link.services["ALTextToSpeech"] = TimedVoice(rig.world, rig.shop.performer)
         self.outcome = VisitOutcome(plan.site_name)
         rig.shop.events.subscribe(VisitEnded, self._count_a_visit)
         rig.shop.events.subscribe(StateEntered, self._count_a_reaction)
