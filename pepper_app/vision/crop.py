@@ -28,8 +28,12 @@ class View:
     def of(cls, eyes: Array, right: Array) -> Self:
         return cls(eyes, axes_along(eyes, right))
 
-    def moved(self, transform: Transform) -> "View":
-        return View.of(transform(self.eyes), transform.rotation @ self.view_from_camera[0])
+    def carried(self, world_from_camera: Transform) -> "View":
+        """The same view in a frame whose origin is no camera. Its axes still lie along and across the line of sight."""
+        return View(world_from_camera(self.eyes), self.view_from_camera @ world_from_camera.rotation.T)
+
+    def seen_by(self, camera_from_world: Transform) -> "View":
+        return View.of(camera_from_world(self.eyes), camera_from_world.rotation @ self.view_from_camera[0])
 
     def shifted(self, right_px: float, down_px: float, log_zoom: float, roll: float) -> "View":
         """The view of a face that appears in this one's crop that far off centre, enlarged and rolled clockwise."""

@@ -37,7 +37,7 @@ class GazeReader:
         """Reads again until the crop is centred on the eyes."""
         reading = self.read(image, camera, view)
         for passes in range(1, MOST_PASSES):
-            if reading.off_centre <= tolerance or (passes >= PASSES_TO_FIND and reading.certainty < HOPELESS):
+            if reading.off_centre <= tolerance or _is_hopeless(reading, passes):
                 break
             reading = self.read(image, camera, reading.centred)
         return reading
@@ -45,10 +45,12 @@ class GazeReader:
     def follow(self, image: Array, camera: Intrinsics, view: View, before: Reading) -> Reading:
         """As `settle`, at half the cost: while a look is steady, the last frame supplies one of the two crops."""
         was_mirrored, earlier = before.newest
-        for _ in range(MOST_PASSES):
+        for passes in range(1, MOST_PASSES + 1):
             crop = standardise(view.crop(image, camera))
             (answer,) = self._answers(crop, not was_mirrored)
             half = Reading(view, answer, crop, (not was_mirrored, answer))
+            if _is_hopeless(half, passes):
+                return half
             if half.off_centre <= 1:
                 break
             view = half.centred
@@ -60,3 +62,7 @@ class GazeReader:
     def _answers(self, crop: Array, *mirrored: bool) -> Array:
         answers = self._network(np.array([[crop[:, ::-1] if flip else crop] for flip in mirrored]))[0]
         return answers * np.array([outputs.MIRROR**flip for flip in mirrored]) * self._scale + self._bias
+
+
+def _is_hopeless(reading: Reading, passes: int) -> bool:
+    return passes >= PASSES_TO_FIND and reading.certainty < HOPELESS

@@ -30,8 +30,8 @@ class Track:
     """Its place is in the world frame, so that it holds while the camera turns."""
 
     def __init__(self, number: int, reading: Reading, t: float, world_from_camera: Transform) -> None:
-        self.id, self.reading, self.view = number, reading, reading.centred.moved(world_from_camera)
-        self.seen = self.first_seen = self._confirmed = t
+        self.id, self.reading, self.view = number, reading, reading.centred.carried(world_from_camera)
+        self.seen = self.first_seen = self.looked_for = self._confirmed = t
         self.missed: float | None = None  # since when it has been looked for in vain
         self.face: Face | None = None
         self._confirmed_as, self._looks, self._velocity = reading, _looks(reading), np.zeros(3)
@@ -67,7 +67,7 @@ class Track:
         self._confirmed, self._confirmed_as = t, self.reading
 
     def move_to(self, reading: Reading, t: float, world_from_camera: Transform) -> None:
-        view, elapsed = reading.centred.moved(world_from_camera), t - self.seen
+        view, elapsed = reading.centred.carried(world_from_camera), t - self.seen
         if elapsed > 0:
             moved, ray = view.eyes - self.view.eyes, view.view_from_camera[2]
             velocity = (moved - ray * (moved @ ray)) / elapsed * (elapsed < LONGEST_PREDICTION)

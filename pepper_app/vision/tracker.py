@@ -21,6 +21,7 @@ from pepper_app.vision.track import Track, steadied
 
 # Seconds since a face was first missed: it is looked for where it was, then left to the detector, and then forgotten.
 LOOKED_FOR, MISSING_FOR = 0.35, 1.2
+LOOKED_FOR_EVERY = 0.09  # a vain search costs as much as eight readings
 OUT_OF_VIEW_FOR = 15.0
 BYSTANDERS_A_SECOND, BYSTANDERS_AT_ONCE = 10, 4
 
@@ -48,8 +49,8 @@ class FaceTracker:
         """The faces that have been read since the last call, the largest first. `partner` is the foremost track."""
         shot, self._fresh = Shot(picture, t, world_from_camera), {}
         self._expect(shot)
-        wanted = [track for track in self._visible() if track.missed is None or t - track.missed < LOOKED_FOR]
-        wanted.sort(key=lambda track: (track.id != partner, length(self._in_picture[track.id].eyes)))
+        wanted = [track for track in self._visible() if _is_wanted(track, t)]
+        wanted.sort(key=lambda one: (one.id != partner, one.missed is not None, length(self._in_picture[one.id].eyes)))
         foremost, bystanders = (wanted[:1], wanted[1:]) if self._lookout else (wanted, [])
         self._absorb(Survey(picture, self._leads(foremost, t), [], {})(self._finder), shot, shot)
 
@@ -78,7 +79,7 @@ class FaceTracker:
         """Works out where in this picture each face should be, and forgets those that have gone."""
         camera_from_world, self._in_picture = shot.world_from_camera.inverse(), {}
         for track in list(self._tracks.values()):
-            view = track.expected(shot.t).moved(camera_from_world)
+            view = track.expected(shot.t).seen_by(camera_from_world)
             if shot.t - track.seen > OUT_OF_VIEW_FOR or (
                 track.missed is not None and shot.t - track.missed > MISSING_FOR
             ):
@@ -116,6 +117,7 @@ class FaceTracker:
                 self._miss(self._tracks[sighting.track], then, now)
 
     def _miss(self, track: Track, then: Shot, now: Shot) -> None:
+        track.looked_for = then.t
         if track.missed is None and track.seen < then.t:
             track.missed = now.t
             self._search.hurry()  # someone who sets off briskly outruns the crop
@@ -141,7 +143,7 @@ class FaceTracker:
         """A face that was lost takes its old track back."""
         if self._found_at(reading):
             return None
-        view, found = reading.centred.moved(shot.world_from_camera), self._found()
+        view, found = reading.centred.carried(shot.world_from_camera), self._found()
         lost = [track for track in self._tracks.values() if track not in found]
         track = min(lost, key=lambda track: track.gap_to(view, shot.t), default=None)
         if track is None or track.gap_to(view, shot.t) > 1:
@@ -160,12 +162,16 @@ class FaceTracker:
         reading = track.corrected(self._finder.second_opinion, now.picture if then is now else None)
         if then is not now:  # the camera may have turned since
             reading = replace(
-                reading, view=reading.view.moved(now.world_from_camera.inverse() @ then.world_from_camera)
+                reading, view=reading.view.seen_by(now.world_from_camera.inverse() @ then.world_from_camera)
             )
         track.face = self._fresh[track.id] = steadied(
             Face.of(track.id, reading, now.picture.camera), track.face, elapsed
         )
         self._in_picture[track.id] = reading.centred
+
+
+def _is_wanted(track: Track, t: float) -> bool:
+    return track.missed is None or (t - track.missed < LOOKED_FOR and t - track.looked_for > LOOKED_FOR_EVERY)
 
 
 def _largest_first(faces: list[Face]) -> list[Face]:

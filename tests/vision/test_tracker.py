@@ -95,3 +95,23 @@ def test_in_a_crowd_the_partner_is_read_in_every_frame_and_the_others_in_turn(fi
     assert len(tracker.in_view) == len({track for tracks in read[-10:] for track in tracks}) == 5
     assert all(partner in tracks for tracks in read[5:])
     assert sum(map(len, read[5:])) <= 2.2 * len(read[5:])
+
+
+def test_where_a_still_camera_stands_changes_nothing(finder):
+    stage, at_the_origin, on_the_robot = Stage((1.1, 0.4)), FaceTracker(finder), FaceTracker(finder)
+    stage.people[0].walk_to(0.2, np.array([1.5, 0.1]))
+    for t in np.arange(0, 1.2, 0.1):
+        picture = stage.picture(t)
+        (expected,), (face,) = (
+            at_the_origin.update(picture, t),
+            on_the_robot.update(picture, t, JOINTS.robot_from_camera),
+        )
+        assert [*face.gaze, *face.eyes_m] == pytest.approx([*expected.gaze, *expected.eyes_m], abs=1e-6)
+
+
+def test_a_face_that_has_gone_is_not_looked_for_in_every_frame_of_a_video(finder, monkeypatch):
+    tracker, follow, searches = FaceTracker(finder), finder.reader.follow, []
+    assert tracker.update(collage((260, cut_out(0))), 0)
+    monkeypatch.setattr(finder.reader, "follow", lambda *arguments: searches.append(1) or follow(*arguments))
+    assert not any(tracker.update(collage(), frame / 60) for frame in range(1, 60))
+    assert len(searches) == 4
