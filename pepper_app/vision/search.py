@@ -16,7 +16,7 @@ STILL_PERIOD = 2.0  # ...and this often while nothing does
 PADDED_EVERY = 4  # sweeps, while nobody is in view
 CELLS = (40, 30)
 NOISE, FLICKER, MOVING_CELLS = 4, 0.08, 2  # a cell has changed by more than these grey levels and this share
-BODY = np.array([[-1, -0.5], [2, 99]])  # the corners of what moves with a face, in sides of its box
+BODY = np.array([[-1.25, -1], [2.25, 99]])  # what moves with a face, from crown to arms, in sides of its box
 
 
 def _thumbnail(picture: Picture) -> Array:

@@ -76,9 +76,12 @@ def test_a_jump_cut_to_someone_else_starts_a_new_track(finder):
 
 
 def test_the_detector_rests_while_nothing_new_moves(finder, monkeypatch):
-    stage, tracker, detect, runs = Stage(NEAR), FaceTracker(finder), finder.detect, []
+    stage, tracker, detect, runs = Stage(NEAR, seed=7), FaceTracker(finder), finder.detect, []
     monkeypatch.setattr(finder, "detect", lambda *arguments: runs.append(1) or detect(*arguments))
-    assert all(tracker.update(stage.picture(frame / 10), frame / 10) for frame in range(40))
+    for frame in range(40):
+        if frame % 10 == 5:  # a bowed head's crown rises well above its face
+            stage.look_at([0.5, 0.3 * (-1) ** (frame // 10), 0.8], t=frame / 10)
+        assert tracker.update(stage.picture(frame / 10), frame / 10)
     assert len(runs) <= 4
 
 

@@ -22,7 +22,7 @@ from pepper_tools.sim.visitor import Visitor
 
 WIDTH, HEIGHT = 640, 480
 CAMERA = Intrinsics.pepper()
-HEAD_RADIUS = 0.17
+HEAD_RADIUS = 0.18
 HEAD_PX_PER_METRE = 850  # heads are drawn at least this fine, and averaged down
 EXPOSURE_TIME = 1 / 60
 _LINEAR = (np.arange(256, dtype=np.float32) / 255) ** np.float32(GAMMA)
