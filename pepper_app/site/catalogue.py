@@ -1,6 +1,7 @@
 """Reads the catalogue, which is a shop's product list as its own system or Excel saved it."""
 
 import math
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,9 @@ from pepper_app.site.text import field_name, plain_name
 
 LARGEST_MB, MOST_ROWS = 10, 20_000
 SHOWN = ("name", "price", "sale_price", "old_price", "description", "summary", "image", "variant", "x", "y", "z")
+SPOKEN = ("price", "description", "summary")
+# As Excel and pandas write one, in any language: #N/A, #DIV/0!, #NOM?, #¡VALOR!, #NV, NaN.
+FAILED_FORMULA = re.compile(r"#(?:N/?[ADV]|[¡¿]?[A-ZÜ/0]+[!?])|NaN|nan")
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,8 @@ class _Row:
     columns: dict[str, list[int]]
 
     def all(self, meaning: str) -> list[str]:
-        return [self.cells[at] for at in self.columns.get(meaning, ()) if at < len(self.cells) and self.cells[at]]
+        cells = (self.cells[at] for at in self.columns.get(meaning, ()) if at < len(self.cells))
+        return [cell for cell in cells if cell and not (meaning in SPOKEN and FAILED_FORMULA.fullmatch(cell))]
 
     def get(self, meaning: str) -> str:
         return next(iter(self.all(meaning)), "")

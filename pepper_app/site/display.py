@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from pepper_app.kinematics import Joints
-from pepper_app.site.catalogue import Catalogue
+from pepper_app.site.catalogue import FAILED_FORMULA, Catalogue
 from pepper_app.site.folder import Folder
 from pepper_app.site.languages import Language
 from pepper_app.site.layout import in_words
@@ -102,6 +102,10 @@ class Products:
             if not product.image and (picture := self._picture(name)):
                 mend = "Add it on the staff page, or as a JPEG, PNG, GIF or WebP file in the site's folder."
                 yield f"The picture of {name}, '{file_name(picture)}', is missing. {mend}"
+            if listing := listings.get(name.casefold()):
+                for cell in filter(FAILED_FORMULA.fullmatch, listing.cells.values()):
+                    where = f"{listing.path.name}, line {listing.line}"
+                    yield f"{where}: {name} has '{cell}', from a formula that failed. Mend that cell."
         for row in self._catalogue.sums.values():
             yield (
                 f"{row.path.name}, line {row.line}: '{row.name}' looks like a sum, and is left out. "

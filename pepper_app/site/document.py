@@ -9,7 +9,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
-from pepper_app.site.text import decode, tidy
+from pepper_app.site.text import decode_yaml, tidy
 
 
 class _AllText(VersionedResolver):
@@ -27,7 +27,7 @@ class Document:
         self._yaml = YAML()
         self._yaml.Resolver, self._yaml.preserve_quotes, self._yaml.width = _AllText, True, 10_000
         self._yaml.indent(mapping=2, sequence=4, offset=2)
-        self._root = self._yaml.load(decode(content).replace("\r\n", "\n"))
+        self._root = self._yaml.load(decode_yaml(content))
 
     def content(self) -> bytes:
         self._yaml.dump(self._root, written := io.BytesIO())

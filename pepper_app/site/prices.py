@@ -6,7 +6,12 @@ import re
 from pepper_app.site.languages import Language
 
 NUMBER = re.compile(r"\d(?:[\d., ']{0,20}\d)?")
-BARE = re.compile(r"\d+(?:[.,](?:\d\d?|\d\d00+))?")  # 1.234 could be a thousand, so it is left alone
+BARE = re.compile(
+    r"""\d+(?:[.,](?:\d\d?|\d\d00+))?              # 1.234 may or may not be a thousand, so it is left alone
+    | \d{1,3}(?:[ ']\d{3})+(?:[.,]\d\d?)?           # 1 234 and 1'234.50
+    | \d{1,3}(?:(?:,\d{3})+\.|(?:\.\d{3})+,)\d\d?   # 1,234.50 and 1.234,50""",
+    re.VERBOSE,
+)
 RANGE = " \N{EN DASH} "
 
 

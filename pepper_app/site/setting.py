@@ -11,7 +11,7 @@ import yaml
 
 from pepper_app.errors import UserError
 from pepper_app.site.spreadsheet import decimal
-from pepper_app.site.text import decode, tidy
+from pepper_app.site.text import decode_yaml, tidy
 
 LARGEST_BYTES = 250_000
 REACH = (-5, 5)  # metres from the robot
@@ -42,7 +42,7 @@ class Setting:
         if len(content) > LARGEST_BYTES:
             raise UserError(f"{path} is over {LARGEST_BYTES // 1000} kB. Check that it is the right file.")
         try:
-            root = yaml.compose(decode(content), yaml.BaseLoader)
+            root = yaml.compose(decode_yaml(content), yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             mend = "Indent with spaces, and check the brackets and quotes."

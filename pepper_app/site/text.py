@@ -18,7 +18,12 @@ HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 def decode(content: bytes, code_page: str = "cp1252") -> str:
     """Reads what Excel and Notepad write: UTF-16 or UTF-8, or else the Windows code page."""
-    return UnicodeDammit(content, user_encodings=["utf-8", code_page]).unicode_markup or ""
+    return (content and UnicodeDammit(content, user_encodings=["utf-8", code_page]).unicode_markup) or ""
+
+
+def decode_yaml(content: bytes) -> str:
+    """Text that was pasted from a web page or an e-mail has no-break spaces, which YAML does not take for spaces."""
+    return decode(content).replace("\N{NO-BREAK SPACE}", " ").replace("\r\n", "\n")
 
 
 def tidy(text: str) -> str:

@@ -178,3 +178,28 @@ def test_check_says_what_it_understood_and_what_it_doubts(place, cli):
         assert words in checked.stdout
     assert "Did you mean 'Coffee'?" in checked.stderr
     assert "The picture of tea, 'tea.jpg', is missing" in checked.stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        *((typed, "€1204.25") for typed in ("1,204.25", "1.204,25", "1 204,25", "1'204.25")),
+        ("12 000", "€12000"),
+        *((typed, typed) for typed in ("1,204", "1.204", "1,204,25", "2 for 100")),
+    ],
+)
+def test_a_bare_price_gets_its_currency_however_its_thousands_are_parted(tmp_path, typed, shown):
+    (tmp_path / "list.csv").write_text(f"name;price;x;y;z\nSofa;{typed};0.6;0.3;0.8")
+    (tmp_path / "site.yaml").write_text("catalogue: list.csv\ncurrency: €")
+    assert load_site(tmp_path / "site.yaml").products["Sofa"].price == shown
+
+
+@pytest.mark.parametrize("failure", ["#N/A", "#DIV/0!", "#NOM?", "#¡VALOR!", "#NV", "NaN"])
+def test_a_failed_formula_is_not_presented_and_staff_are_told(tmp_path, failure):
+    rows = ["name;price;description;x;y;z", f"Sofa;{failure};#SALE;0.6;0.3;0.8", f"Lamp;4;{failure};0.6;-0.3;0.8"]
+    (tmp_path / "list.csv").write_text("\n".join(rows))
+    (tmp_path / "site.yaml").write_text("catalogue: list.csv")
+    site = load_site(tmp_path / "site.yaml")
+    assert [(one.price, one.description) for one in site.products.values()] == [("", "#SALE"), ("4", "")]
+    assert catalogue_summary(site)["no_price"]["names"] == ["Sofa"]
+    assert site.warnings()[0].startswith(f"list.csv, line 2: Sofa has '{failure}'")

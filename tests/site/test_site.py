@@ -163,3 +163,15 @@ def test_a_damaged_site_loads_or_is_refused_in_one_line(load, at, removed, inser
         assert "\n" not in str(error)
     else:
         assert all(len(thing.position) == 3 for thing in site.objects)
+
+
+def test_a_site_that_was_pasted_with_no_break_spaces_is_read(tmp_path):
+    text = "name: Corner shop\nobjects:\n  - {name: mug, position: [0.6, 0.3, 0.8]}"
+    (tmp_path / "site.yaml").write_text(text.replace(" ", "\N{NO-BREAK SPACE}"))
+    site = load_site(tmp_path / "site.yaml")
+    assert (site.store.name, site.find("mug").position) == ("Corner shop", (0.6, 0.3, 0.8))
+
+
+def test_an_empty_site_file_gets_one_line(refusal, tmp_path):
+    (tmp_path / "site.yaml").touch()
+    assert "site.yaml is empty" in refusal("check", "site.yaml")
