@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageChops
 from playwright.sync_api import expect
+from shop_pages import write_shop
 from staging import Stage
 
 from pepper_app.states import State
@@ -167,6 +168,19 @@ def test_with_no_webgl_the_plan_shows_and_a_refused_webcam_is_explained(finder, 
         expect(page.locator("#plan svg")).to_be_visible()
         page.get_by_role("button", name="Try it yourself").click()
         expect(page.locator("#hint")).to_contain_text("did not allow the webcam")
+        assert demo.problems == []
+
+
+def test_long_names_that_begin_alike_are_told_apart_and_none_is_cut(finder, launch, tmp_path):
+    write_shop(tmp_path, 5)
+    is_whole = "(all) => all.every((part) => part.scrollHeight <= part.clientHeight + 1)"
+    with Demo(finder, tmp_path / "site.yaml") as demo:
+        page = demo.open(launch("--disable-3d-apis"))
+        demo.show.director.request(0)
+        demo.run(lambda: demo.show.referee.answered)
+        expect(page.locator("#verdict")).to_contain_text("Tisane… ")
+        expect(page.locator("#odds span").first).to_have_text("Tisane… 1")
+        assert page.locator("#truth p, #odds span").evaluate_all(is_whole)
         assert demo.problems == []
 
 

@@ -1,5 +1,6 @@
 // The objects' names and Pepper's speech, which lie over the 3D view as ordinary elements.
 import { byId, element } from "/static/live.js";
+import { brief } from "./names.js";
 
 const GAP = 3;
 const MOST_NAMED = 10;
@@ -10,7 +11,7 @@ const overlap = (a, b) => shared(a, b, "x", "width") * shared(a, b, "y", "height
 
 export class Labels {
   constructor(names, onPick) {
-    this.buttons = names.map((name, index) => element("button", { title: name, onclick: () => onPick(index) }, name));
+    this.buttons = names.map((name, index) => element("button", { title: name, ariaLabel: name, onclick: () => onPick(index) }, brief(name, names)));
     byId("labels").replaceChildren(...this.buttons);
   }
 

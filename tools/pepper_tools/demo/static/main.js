@@ -46,7 +46,6 @@ function pick(index) {
 }
 
 function showPlan(isWanted) {
-  if (isWanted) byId("warnings").open = false;
   [byId("plan").hidden, byId("room").hidden] = [!isWanted, isWanted];
   [byId("show-plan").ariaPressed, byId("show-room").ariaPressed] = [String(isWanted), String(!isWanted)];
 }
@@ -116,8 +115,9 @@ try {
   tell("This browser cannot draw in 3D, so here is the plan.", 3 * NEWS_MS);
 }
 if (site.warnings.length) {
-  Object.assign(byId("warnings"), { hidden: false, open: innerWidth > 900 });
-  byId("warnings").firstChild.textContent = `${site.warnings.length} warning${site.warnings.length > 1 ? "s" : ""} about this site`;
+  byId("warnings").hidden = false;
+  const count = element("b", {}, `${site.warnings.length} warning${site.warnings.length > 1 ? "s" : ""} about this site`);
+  byId("warnings").firstChild.append(count, element("span", {}, site.warnings[0]));
   byId("warnings").lastChild.append(...site.warnings.map((warning) => element("li", {}, warning)));
 }
 for (const button of document.querySelectorAll("[data-arrival]")) {

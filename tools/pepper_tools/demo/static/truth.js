@@ -1,7 +1,8 @@
 // Says in words what the visitor really does, what Pepper does and believes, and whether it was right.
 import { byId, element } from "/static/live.js";
+import { brief, LONG } from "./names.js";
 
-const MOST_ODDS = 9;
+const MOST_LINES = 9;
 const UNLISTED = "an unlisted place";
 const OTHERS = { robot: "Pepper", tablet: "Pepper's tablet" };
 const ANSWERS = { robot: "eye contact", in_frame: "in the frame", out_of_frame: "out of the frame" };
@@ -16,7 +17,7 @@ const VERDICTS = {
   right: ({ chosen }) => `Right: ${chosen}.`,
   asked: ({ chosen }) => `Right after asking: ${chosen}.`,
   corrected: ({ chosen }) => `Corrected to ${chosen}.`,
-  unsure: ({ chosen, runner_up }) => `Unsure, so it asks: ${chosen} or ${runner_up}?`,
+  unsure: ({ chosen, runner_up, looked_at }) => `Unsure, so it asks: ${chosen} or ${runner_up}?${[chosen, runner_up].includes(looked_at) ? "" : " It is neither."}`,
   wrong: ({ chosen, looked_at }) => `Wrong: it chose ${chosen}, ${looked_at ? `not ${looked_at}` : "which nobody looked at"}.`,
   missed: ({ looked_at }) => `Missed: no answer to ${looked_at}.`,
   waiting: () => "It has not answered yet.",
@@ -27,15 +28,17 @@ const VERDICTS = {
 // Screen readers announce every change, so unchanged text is left alone.
 export function say(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
-  byId(id).classList.toggle("long", text.length > (id === "verdict" ? 44 : 24));
+  byId(id).classList.toggle("long", text.length > (id === "verdict" ? 44 : LONG));
 }
 
 export class Truth {
   constructor(site) {
     this.names = site.objects.map(({ name }) => name);
+    const areLong = document.body.classList.toggle("long-names", this.names.some((name) => name.length > LONG));
+    this.mostOdds = areLong ? Math.ceil(MOST_LINES / 2) : MOST_LINES;
     this.rows = site.hypotheses
       .map((name, index) => this.names[index] ?? OTHERS[name] ?? name)
-      .map((name) => element("div", { title: name }, element("span", {}, name), element("output")));
+      .map((name) => element("div", { title: name }, element("span", {}, brief(name, this.names)), element("output")));
     byId("odds").replaceChildren(...this.rows);
   }
 
@@ -49,7 +52,7 @@ export class Truth {
     say("looking", live.looking.map((answer) => ANSWERS[answer]).join(", "));
     this.showVerdict(live);
     const odds = this.rows.map((_, index) => live.belief?.[index] ?? 0);
-    const likeliest = [...odds.keys()].sort((a, b) => odds[b] - odds[a]).slice(0, MOST_ODDS);
+    const likeliest = [...odds.keys()].sort((a, b) => odds[b] - odds[a]).slice(0, this.mostOdds);
     this.rows.forEach((row, index) => {
       row.hidden = !likeliest.includes(index);
       row.style.setProperty("--share", `${100 * odds[index]}%`);
@@ -66,7 +69,8 @@ export class Truth {
   showVerdict({ simulated, verdict, score }) {
     const before = simulated ? "Nobody has looked at an object yet." : "You be the judge.";
     byId("verdict").className = verdict?.outcome ?? "";
-    say("verdict", verdict ? VERDICTS[verdict.outcome](verdict) : before);
+    const briefly = Object.entries(verdict ?? {}).map(([key, name]) => [key, name && brief(name, this.names)]);
+    say("verdict", verdict ? VERDICTS[verdict.outcome](Object.fromEntries(briefly)) : before);
     say("score", Object.keys(VERDICTS).filter((outcome) => score[outcome]).map((outcome) => `${score[outcome]} ${outcome}`).join(" · "));
   }
 }
