@@ -34,9 +34,10 @@ robot.add_argument("--simulate", action="store_true", help="use a simulated robo
 parser.add_argument("--out", required=True, help="a new CSV file")
 parser.add_argument("--trials", type=int, default=60, help="shared between the two participants")
 parser.add_argument("--seed", type=int, default=1, help="for the order of the objects")
+parser.add_argument("--calibrate", action="store_true", help="first ask each participant for five known looks")
 options = parser.parse_args()
 
-rng, right = random.Random(options.seed), 0
+rng, right, followed = random.Random(options.seed), 0, 0
 try:
     for participant, count in ((1, (options.trials + 1) // 2), (2, options.trials // 2)):
         with ExitStack() as stack:
@@ -51,12 +52,17 @@ try:
                 table.writeheader()
             if not options.simulate:
                 input(f"Press Enter when participant {participant} stands ready. ")
+            if options.calibrate:
+                pepper.wait_for_eye_contact(timeout=20)
+                pepper.calibrate()
             names = list(pepper.objects)
             order = [name for _ in range(count) for name in rng.sample(names, len(names))][:count]
             for number, target in enumerate(order, 1):
                 row = trial(pepper, target)
                 table.writerow({"participant": participant, "trial": number, "target": target, **row})
                 right += row["right"]
+                followed += row.get("pepper_looked_at") == target
 except (PepperError, OSError) as error:
     parser.exit(2, f"{error}\n")
 print(f"{right} of {options.trials} trials were within {RIGHT_WITHIN_CM} cm. The thesis had 51 of 60.")
+print(f"Pepper turned to the right object in {followed}.")
