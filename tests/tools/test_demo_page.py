@@ -125,6 +125,12 @@ def test_the_page_fits_looks_stopped_and_carries_on_with_another_site(finder, br
         page = demo.open(browser)
         overflow = "['Width', 'Height'].map((way) => document.documentElement[`scroll${way}`] - window[`inner${way}`])"
         assert page.evaluate(overflow) == [0, 0]
+        tablet = page.frame_locator("iframe")
+        expect(tablet.locator("#products .product")).to_have_count(6)
+        expect(tablet.get_by_role("button", name="More")).to_be_hidden()
+        page.set_viewport_size({"width": 1024, "height": 720})
+        key, controls = (page.locator(part).bounding_box() for part in ("#key", "#controls"))
+        assert key["y"] + key["height"] <= controls["y"], "the buttons stay in one row"
         page.set_viewport_size({"width": 390, "height": 720})
         assert page.evaluate(overflow)[0] == 0
         expect(page.locator("#verdict")).to_be_in_viewport()
