@@ -9,16 +9,21 @@ from pepper_app.client import Pepper, PepperError, connect
 
 CONDITIONS = ["follow", "ignore", "delay", "elsewhere"]
 DELAY = 2.0  # seconds from the look's landing
-COLUMNS = ["trial", "condition", "utc", "object", "probability", "pepper_looked_at", "head_latency_s", "looked_back_s"]
+COLUMNS = ["trial", "condition", "asked", "utc", "object", "probability"]
+COLUMNS += ["pepper_looked_at", "head_latency_s", "looked_back_s"]
 
 
 def trial(pepper: Pepper, condition: str, rng: random.Random) -> dict[str, object]:
-    pepper.wait_for_eye_contact(timeout=20)
-    pepper.say("Choose any object, and look at it.")
-    look = pepper.wait_for_look(timeout=8)
-    if look is None:
-        return {}
-    row: dict[str, object] = {"utc": look.utc.isoformat(), "object": look.object, "probability": look.probability}
+    row: dict[str, object] = {}
+    for asked in (1, 2, 3):  # a look that Pepper misses would leave the conditions unbalanced
+        row["asked"] = asked
+        pepper.wait_for_eye_contact(timeout=20)
+        pepper.say("Choose any object, and look at it.")
+        if look := pepper.wait_for_look(timeout=8):
+            break
+    else:
+        return row
+    row |= {"utc": look.utc.isoformat(), "object": look.object, "probability": look.probability}
     if condition != "ignore":
         others = [name for name in pepper.objects if name != look.object]
         target = rng.choice(others) if condition == "elsewhere" else str(look.object)

@@ -29,6 +29,7 @@ def simulated(name, folder, *arguments):
 def test_following(tmp_path):
     rows = {row["condition"]: row for row in simulated("following.py", tmp_path, "--trials", 4)}
     assert list(rows) == ["ignore", "delay", "follow", "elsewhere"], "the seed's order"
+    assert all(row["asked"] in ("1", "2", "3") for row in rows.values())
     assert rows["ignore"]["object"]
     assert not rows["ignore"]["pepper_looked_at"]
     assert all(rows[name]["pepper_looked_at"] == rows[name]["object"] != "" for name in ("follow", "delay"))
