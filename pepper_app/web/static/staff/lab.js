@@ -116,4 +116,5 @@ on("site", ({ site }) => {
     ),
   );
   byId("wizard-objects").replaceChildren(...rows);
+  byId("wizard-objects").classList.toggle("long-names", rows.some((row) => row.firstChild.textContent.length > 20));
 });
