@@ -124,7 +124,7 @@ export class Pepper extends THREE.Group {
     Object.assign(pen, { fillStyle: name ? "#fff" : this.colour, font: "bold 52px sans-serif", textAlign: "center" });
     pen.fillRect(0, 0, 256, 168);
     pen.fillStyle = name ? "#17222b" : this.on;
-    if (name) pen.fillText(name.slice(0, 16), 128, 102, 236);
+    if (name) pen.fillText(name.length > 16 ? `${name.slice(0, 15)}…` : name, 128, 102, 236);
     else for (const x of [96, 160]) pen.fill(new Path2D(`M${x - 22} 84a22 22 0 1 0 0 -0.1`));
     this.screen.needsUpdate = true;
   }
