@@ -14,6 +14,7 @@ from pepper_tools.sim.scene import Scene
 from pepper_tools.sim.visitor import Visitor, simulator_heads
 
 JOINTS = Joints(head_pitch=-0.25)
+TORSO_IN_NECK = np.array([0.038, 0, -0.1699])
 PLAIN = {"glasses": False, "mask": False, "fringe": False}
 
 
@@ -48,6 +49,14 @@ class Stage:
             writer.write(self.picture(frame / fps).image)
         writer.release()
         return path
+
+
+def forearm_miss_degrees(world, target):
+    _, elbow, wrist = (
+        world.joints().robot_from_neck(point + TORSO_IN_NECK)
+        for point in world.arms.points("R" if target[1] < 0 else "L")
+    )
+    return np.degrees(angle_between(wrist - elbow, target - elbow))
 
 
 def write_dataset(folder, site, people=1, looks=6):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
+from staging import forearm_miss_degrees
 
-from pepper_app.geometry import angle_between
 from pepper_app.kinematics import Joints
 from pepper_app.robot.arms import Arms
 from pepper_app.site.model import Site
@@ -13,20 +13,10 @@ from pepper_tools.sim.arms import STANDING
 from pepper_tools.sim.services import DirectLink, naoqi
 from pepper_tools.sim.world import SteppedClock, World
 
-TORSO_IN_NECK = np.array([0.038, 0, -0.1699])
-
 
 @pytest.fixture(scope="module")
 def world():
     return World(Site(), np.random.default_rng(0), SteppedClock())
-
-
-def miss_degrees(world, target):
-    _, elbow, wrist = (
-        world.joints().robot_from_neck(point + TORSO_IN_NECK)
-        for point in world.arms.points("R" if target[1] < 0 else "L")
-    )
-    return np.degrees(angle_between(wrist - elbow, target - elbow))
 
 
 def run(world, arms, seconds):
@@ -38,7 +28,7 @@ def run(world, arms, seconds):
 def test_the_shoulder_alone_misses_as_on_the_real_robot(world):
     DirectLink(naoqi(world)).call("ALMotion", "setAngles", ["LShoulderPitch", "LShoulderRoll"], [0.0, 0.009], 0.2)
     world.clock.t += 3
-    assert miss_degrees(world, np.array([50, 0.15, 0.9])) == pytest.approx(38, abs=2)
+    assert forearm_miss_degrees(world, np.array([50, 0.15, 0.9])) == pytest.approx(38, abs=2)
 
 
 @given(st.floats(-0.3, 3), st.floats(-3, 3), st.floats(0, 2.2))
@@ -52,7 +42,7 @@ def test_the_forearm_points_at_anything_that_pepper_can_see(world, x, y, z):
     arms = Arms(DirectLink(naoqi(world)), world.clock)
     arms.point(target)
     run(world, arms, 3)
-    assert miss_degrees(world, target) < 8
+    assert forearm_miss_degrees(world, target) < 8
     arms.lower()
     run(world, arms, 3)
     assert (world.arms.angles, world.arms.commands_out_of_range) == (STANDING, 0)
@@ -69,6 +59,6 @@ def test_an_arm_that_was_blocked_and_points_again_neither_drops_nor_is_forgotten
         world.arms_blocked = blocked
         order()
         run(world, arms, 3)
-    assert miss_degrees(world, target) < 8
+    assert forearm_miss_degrees(world, target) < 8
     run(world, Arms(link, world.clock), 3)
     assert world.arms.angles == STANDING, "even by the next run, after a crash"

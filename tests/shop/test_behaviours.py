@@ -4,6 +4,7 @@ from unittest.mock import ANY
 
 import pytest
 from shop_day import TABLE
+from staging import forearm_miss_degrees
 
 from pepper_app.errors import UserError
 from pepper_app.robot.performer import plain_speech
@@ -57,7 +58,7 @@ def test_show_me_turns_the_head_and_points_and_the_arm_comes_down_even_if_blocke
     started = day.shop.dispatcher.tap("show-me", "mug")
     day.shop.dispatcher.run_jobs()
     assert started.result(0), "a tap waits for no frame"
-    assert day.run(4, lambda: day.world.arms.angles["LShoulderPitch"] < 0.7)
+    assert day.run(4, lambda: forearm_miss_degrees(day.world, day.site.positions[0]) < 2)
     assert day.world.joints().head_yaw == pytest.approx(0.47, abs=0.07)
     day.world.arms_blocked = True
     assert day.run(5, lambda: day.happened(status="finished"))
