@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -15,14 +15,19 @@ from pepper_tools.sim.visitor import Visitor
 USUAL_LULL = 40.0
 
 
-def crowd(day: Day, rng: np.random.Generator, head_count: Counter[str]) -> Iterator[float]:
-    """Yields how long to wait before its next move. Those who have gone are counted as "stopped" or "walked_past"."""
+def crowd(day: Day, rng: np.random.Generator, head_count: Counter[str], blind: Callable[[], float]) -> Iterator[float]:
+    """Yields how long to wait before its next move. `blind` gives the seconds for which Pepper has been unable to see.
+
+    Those who have gone are counted as "stopped" or "walked_past", or as "in_a_fault" if it was so for most of the time.
+    """
     while True:
         day.world.scene.visitors = []
         yield rng.exponential(USUAL_LULL)
-        walks_past = rng.random() < 0.45
+        walks_past, came, blind_before = rng.random() < 0.45, day.clock.t, blind()
         yield from _passers_by(day, rng) if walks_past else _shoppers(day, rng)
-        head_count["walked_past" if walks_past else "stopped"] += len(day.world.scene.visitors)
+        in_a_fault = blind() - blind_before > (day.clock.t - came) / 2
+        kind = "in_a_fault" if in_a_fault else "walked_past" if walks_past else "stopped"
+        head_count[kind] += len(day.world.scene.visitors)
 
 
 def _people(day: Day, rng: np.random.Generator, start: list[float], heading: float) -> list[Visitor]:

@@ -40,12 +40,12 @@ class Soak:
     def __init__(self, folder: Path, options: Namespace) -> None:
         self.failures: list[str] = []
         self.faults, self.glances, self.usage = Counter[str](), 0, list[dict[str, float]]()
-        self._changed = self._occupied = self._followed = 0.0
+        self._changed = self._occupied = self._followed = self._blind_for = 0.0
         self._rng, self._seconds = np.random.default_rng(options.seed), options.hours * 3600
         self.day = Day(folder, FaceFinder(options.models), self._rng, options.fps, self._on_event, deployed=True)
-        self.head_count = Counter(stopped=0, walked_past=0)
+        self.head_count = Counter(stopped=0, walked_past=0, in_a_fault=0)
         stories = (
-            crowd(self.day, self._rng, self.head_count),
+            crowd(self.day, self._rng, self.head_count, lambda: self._blind_for),
             self._break_things(),
             self._change_the_light(),
             self._take_stock(),
@@ -66,6 +66,8 @@ class Soak:
             self._look_for_a_stuck_state(t, step)
         else:
             self._changed = t
+        if not step or step.controls.paused or step.frame.yuv is None or day.world.washed_out or not day.world.awake:
+            self._blind_for += day.clock.t - t
 
     def _on_event(self, event: Announcement) -> None:
         if not isinstance(event, StateEntered):
@@ -130,6 +132,11 @@ class Soak:
         }
 
 
+def miscount(counted: int, truth: int) -> float | None:
+    """The share by which the journal has too many, or too few if it is negative."""
+    return round(counted / truth - 1, 3) if truth else None
+
+
 def soak(options: Namespace) -> int:
     site = load_site(options.site)
     if not site.objects:
@@ -151,12 +158,15 @@ def soak(options: Namespace) -> int:
     levels, out_of_range = run.levels(), world.neck.commands_out_of_range + world.arms.commands_out_of_range
     failures = run.failures + [f"{name} grew." for name, at in levels.items() if at[3] - at[1] > MOST_GROWTH[name]]
     failures += [f"{out_of_range} joint commands were outside the limits."] * bool(out_of_range)
+    counted = {"stopped": stopped, "walked_past": visits - stopped}
     report = {
         "people": "simulated",
         "hours": options.hours,
         "visits": journal.as_json()["visits"],
         "head_count": dict(run.head_count),
-        "counted": {"stopped": stopped, "walked_past": visits - stopped},
+        "counted": counted,
+        "miscount": {kind: miscount(counted[kind], run.head_count[kind]) for kind in counted}
+        | {"all": miscount(visits, run.head_count["stopped"] + run.head_count["walked_past"])},
         "lost_records": journal.as_json()["lost_records"],
         "glances": run.glances,
         "faults": run.faults.total(),
