@@ -42,5 +42,7 @@ def peek(joints: Joints, partner: Person, mark: Array, thresholds: Thresholds) -
     leg = int(seconds / thresholds.peek_leg)
     if rounds < 0 or not is_due or leg >= len(PEEK):
         return None
-    yaw, pitch = joints.aim(partner.eyes)
-    return within_limits(yaw - partner.side * PEEK[leg] * thresholds.for_company[0], pitch)
+    (yaw, pitch), (aside, most) = joints.aim(partner.eyes), thresholds.for_company
+    middling = joints.aim(np.append(partner.eyes[:2], thresholds.middling_eyes))[1]  # a child's company is taller
+    pitch += abs(PEEK[leg]) * min(max(middling - pitch, -most), most)
+    return within_limits(yaw - partner.side * PEEK[leg] * aside, pitch)

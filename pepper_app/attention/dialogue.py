@@ -8,7 +8,7 @@ from pepper_app.attention.decision import Certainty, Choice
 from pepper_app.attention.fixation import Fixation, blend
 from pepper_app.attention.observation import Answer
 from pepper_app.attention.thresholds import Thresholds
-from pepper_app.geometry import length
+from pepper_app.geometry import Array, length
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
 
@@ -20,6 +20,8 @@ class Dialogue:
         self._answered: Belief | None = None  # the look that the choice is about
         self._chosen_at = self._counted_until = -math.inf
         self._looked_away = self._turned_to_pepper = False  # since that look
+        self._has_asked = False  # about that look
+        self._disputed: list[int] = []  # the objects presented for it, one for each second try that followed
 
     @property
     def is_asking(self) -> bool:
@@ -47,19 +49,21 @@ class Dialogue:
         """Whether to answer this look at an object now. One that leaves doubt gets more frames first."""
         if not self.is_new(belief) or belief.probabilities[belief.ranking[:2]].sum() < self._thresholds.worth_asking:
             return False
-        is_plain = belief.probabilities[belief.leader] >= self._thresholds.certain and not self._is_a_reply(t, belief)
+        is_plain = belief.probabilities[belief.leader] >= self._thresholds.plain and not self._is_a_reply(t, belief)
         return is_plain or self._look.has_lasted(t, self._thresholds.patience)
 
     def choose(self, t: float, belief: Belief, joints: Joints) -> Choice:
         """Answers a look that is due."""
-        revised = self._reconsidered(belief, joints) if self._is_a_reply(t, belief) else None
-        if self.choice and revised:
-            began, seen_for = self.choice.began, self.choice.seen_for
-            has_asked = self.is_asking or self._site.objects[revised.ranking[0]] != self.choice.object
+        revised = None
+        if self._is_a_reply(t, belief):
+            revised = self._reconsidered(belief, joints)
         else:
-            began, seen_for, has_asked = self._look.since, t - self._look.since, False
-        belief = revised or belief
-        certainty = Certainty.SURE if self._is_certain(belief) else Certainty.GUESS if has_asked else Certainty.QUESTION
+            self._has_asked, self._disputed = False, []
+        if self.choice and revised:
+            (belief, certainty), began, seen_for = revised, self.choice.began, self.choice.seen_for
+        else:
+            certainty, began, seen_for = self._certainty(belief), self._look.since, t - self._look.since
+        self._has_asked |= certainty is Certainty.QUESTION
         self._looked_away = self._turned_to_pepper = False
         self._chosen_at = self._counted_until = t
         return self._settle(belief, belief.ranking, began, certainty, seen_for)
@@ -92,12 +96,20 @@ class Dialogue:
         self.choice = Choice(self._person, began, first, second, probability, certainty, seen_for)
         return self.choice
 
-    def _is_certain(self, belief: Belief) -> bool:
-        objects = belief.probabilities[:ROBOT]
-        return bool(objects.max() >= self._thresholds.certain * objects.sum())
+    def _certainty(self, belief: Belief) -> Certainty:
+        """Pepper asks about a look only once."""
+        if belief.lead >= self._thresholds.certain:
+            return Certainty.SURE
+        return Certainty.GUESS if self._has_asked or belief.lead >= self._thresholds.likely else Certainty.QUESTION
 
     def _is_the_same_place(self, belief: Belief) -> bool:
         return bool(self._answered and length(belief.gaze.ray - self._answered.gaze.ray) < self._thresholds.same_look)
+
+    def _only_repeats(self, belief: Belief, gains: Array) -> bool:
+        """Whether the look differs from the answered one by no more than a still gaze wavers."""
+        assert self._answered
+        gains = gains[[*self._answered.ranking[:2], belief.ranking[0]]]
+        return self._is_the_same_place(belief) and bool(gains.max() < self._thresholds.wavering * gains.min())
 
     def _is_a_reply(self, t: float, belief: Belief) -> bool:
         """Whether the look is about the last choice: it answers the question, or is a second try after eye contact."""
@@ -109,13 +121,22 @@ class Dialogue:
         again = self._is_the_same_place(belief) or belief.leader == answered.leader
         return again and self._turned_to_pepper and choice.certainty is not Certainty.CONFIRMED
 
-    def _reconsidered(self, belief: Belief, joints: Joints) -> Belief | None:
-        """The last choice's look, in the light of a reply. None if it leaves Pepper as sure as it was."""
+    def _reconsidered(self, belief: Belief, joints: Joints) -> tuple[Belief, Certainty] | None:
+        """The last choice's look, in the light of a reply. None if it leaves the choice as it was."""
         assert self._answered
-        if self._is_the_same_place(belief):
+        gains = belief.probabilities[:ROBOT] / self._answered.probabilities[:ROBOT]
+        if self._only_repeats(belief, gains):
             belief = self._error.weigh(blend(self._answered.gaze, belief.gaze, 0.5), self._site.positions, joints)
-        if self.is_asking:
-            return belief
-        presented = self._answered.ranking[0]
-        belief = belief.favouring([presented], 1 / self._thresholds.second_try_odds)
-        return None if belief.ranking[0] == presented and self._is_certain(belief) else belief
+        if self.is_asking and not self._disputed:
+            return belief, self._certainty(belief)
+        if not self.is_asking:
+            self._disputed.append(self._answered.ranking[0])
+        presented = self._disputed[-1]
+        doubted = belief.favouring([presented], self._thresholds.second_try_odds ** -self._disputed.count(presented))
+        if gains[doubted.ranking[0]] < self._thresholds.moved_away * gains[presented]:
+            doubted = belief  # nobody insists on an object by looking further from it
+        if self._has_asked or belief.ranking[0] != presented:
+            return doubted, Certainty.GUESS
+        # People also look twice at what they like, so a repeat alone takes back no answer: it draws a question.
+        stands = doubted.ranking[0] == presented and self._certainty(belief) is Certainty.SURE
+        return None if stands else (belief, Certainty.QUESTION)

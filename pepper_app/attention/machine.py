@@ -223,7 +223,7 @@ class Attention:
 
     def _speed(self) -> float:
         if self.state is State.IDLE:
-            return self._thresholds.search_speed
+            return self._search.speed
         if self._peek():
             return self._thresholds.peek_speed
         is_near = is_within(self._now.joints.head, self._head, self._thresholds.for_company)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pepper_app.attention.belief import ELSEWHERE, ROBOT, Belief, PersonalError
+from pepper_app.attention.belief import ELSEWHERE, ROBOT, TABLET, Belief, PersonalError
 from pepper_app.attention.decision import Presence
 from pepper_app.attention.dialogue import Dialogue
 from pepper_app.attention.fixation import Fixation
@@ -31,6 +31,7 @@ class Person:
         self.has_stood = self.made_eye_contact = self.has_been_partner = False
         self.known_looks = 0
         self._dwelt = -math.inf  # the start of the latest look that lasted
+        self._at_pepper = -math.inf  # the start of the latest that rested on Pepper's face or tablet
 
     @property
     def eyes(self) -> Array:
@@ -72,15 +73,17 @@ class Person:
         if self.look.has_lasted(t, self._dwell):
             self._dwelt = self.look.since
             self.dialogue.watch(self.belief)
+        if self.held(t, self._thresholds.patience) in (ROBOT, TABLET):
+            self._at_pepper = self.look.since
         self.made_eye_contact |= self.holds_eye_contact(t)
 
     def held(self, t: float, seconds: float) -> int | None:
         """The hypothesis that their look has rested on for that long, or None if even its kind is in doubt."""
-        leader, probabilities = self.belief.leader, self.belief.probabilities
+        leader, probabilities, thresholds = self.belief.leader, self.belief.probabilities, self._thresholds
         kind = np.s_[:ROBOT] if leader >= 0 else np.s_[ELSEWHERE:] if leader == ELSEWHERE else np.s_[ROBOT:ELSEWHERE]
-        return (
-            leader if self.look.has_lasted(t, seconds) and probabilities[kind].sum() >= self._thresholds.sure else None
-        )
+        # A long look at the tablet wavers. One waver towards the table behind it must not be enough for a glance.
+        least = thresholds.change_of_mind if leader >= 0 and self._at_pepper == self.look.since else thresholds.sure
+        return leader if self.look.has_lasted(t, seconds) and probabilities[kind].sum() >= least else None
 
     def holds_eye_contact(self, t: float) -> bool:
         return self.held(t, self._thresholds.eye_contact_hold) == ROBOT

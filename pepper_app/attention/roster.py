@@ -33,10 +33,11 @@ class Roster:
 
     def _meet(self, gaze: Gaze, now: Observation, tracks: set[int]) -> Person | None:
         """The person behind a new track. None if it is a second track on a face that has one."""
-        thresholds, gaps = self._thresholds, {}
+        thresholds, gaps, read = self._thresholds, {}, {other.track for other in now.people}
         for person in self.people:
             across, along = across_and_along(gaze.eyes, person.eyes)
-            if person.track not in tracks:
+            # A walker outruns their track, which stays in the picture for a moment.
+            if person.track not in (read if person.stance.is_walking else tracks):
                 has_left = person.missing_for > thresholds.just_missed
                 gaps[person] = person.stance.gap_to(now.t, gaze.eyes, has_left)
             elif across < thresholds.same_face and along < thresholds.distance_jitter:

@@ -1,11 +1,11 @@
 """Where the idle head looks for people. It stops at the visitors' mark and to each side of it, in turn.
 
-Each stop is aimed at the places that are likeliest to hold a face and have gone longest unseen.
+Each stop is aimed at the places that are likeliest to hold a face and have gone longest unseen. In a lull the head
+rests at the mark, drifts between the heights there, and makes its round only now and then.
 """
 
 import math
 from collections import deque
-from itertools import cycle
 
 import numpy as np
 
@@ -20,6 +20,7 @@ AT_THE_MARK = {0.9: 0.02, 1.0: 0.5, 1.25: 0.5, 1.45: 1, 1.6: 1, 1.75: 1, 1.85: 0
 AT_THE_SIDE = {1.0: 0.03, 1.3: 0.3, 1.5: 1, 1.75: 1}
 BESIDE_THE_ROBOT = ((0.45, 0.9), (0.45, -0.9))
 MIDDLE, SIDES = 0.0, 0.75  # the yaw of the stops, from the mark's
+ROUND = (SIDES, MIDDLE, -SIDES, MIDDLE)
 LEEWAY = np.array([-0.1, 0, 0.1])
 PITCHES = np.arange(-0.55, 0.25, 0.025)
 USUAL, JUST_SEEN, LONGEST_UNSEEN = 0.3, 1.6, 30.0
@@ -37,17 +38,18 @@ class Search:
             for height, weight in heights.items()
         ]
         self._visitors: deque[tuple[float, float, float]] = deque(maxlen=thresholds.visitors_remembered)
-        self._round = cycle([SIDES, MIDDLE, -SIDES, MIDDLE])
+        self._round, self._round_began = deque[float](), -math.inf  # the stops that are left of it
         self._stops: deque[tuple[float, Head]] = deque(maxlen=30)  # the latest, with when each was left
         self._goal, self._last_face, self._pause = neutral, math.nan, thresholds.search_pause
         self._set_off, self._arrived, self._frames = math.nan, math.inf, 0
+        self.speed = thresholds.search_speed
 
     def note_a_visitor(self, eyes: Array) -> None:
         self._visitors.append((*Joints().aim(eyes), 1))
 
     def wait_at(self, t: float, head: Head) -> None:
         """The head is needed there for someone, and the search will go on from that place."""
-        self._last_face = t
+        self._last_face, self.speed = t, self._thresholds.search_speed
         self._go_to(t, head, self._thresholds.search_pause)
 
     def goal(self, t: float, head: Head) -> Head:
@@ -58,8 +60,13 @@ class Search:
             self._arrived, self._frames = min(self._arrived, t), self._frames + 1
         if t - self._arrived >= self._pause and self._frames >= thresholds.search_frames:
             self._stops.append((t, head))
+            period = thresholds.lull_round if t - self._last_face > thresholds.lull_after else 0
+            if len(self._round) < 2 and t - self._round_began >= period:
+                self._round.extend(ROUND)
+                self._round_began = t
+            self.speed = thresholds.search_speed if self._round else thresholds.lull_speed
             stop = self._next_stop(t)
-            self._go_to(t, stop, self._pause_at(stop, t))
+            self._go_to(t, stop, self._pause_at(stop))
         return self._goal
 
     def _go_to(self, t: float, head: Head, pause: float) -> None:
@@ -69,20 +76,20 @@ class Search:
         places = np.array([*self._usual, *self._visitors])
         times, stops = map(np.array, zip(*self._stops, strict=True))
         unseen = np.where(self._off_centre(stops, places) < 1, t - times[:, None], t - times[0] + JUST_SEEN).min(0)
-        turn, at_the_mark = next(self._round), (abs(places[:, 0] - self._mark) < SIDES / 3) & (places[:, 2] >= USUAL)
-        if turn == MIDDLE and (unseen[at_the_mark] < JUST_SEEN).all():
-            turn = next(self._round)
-        choices = np.array([(yaw, pitch) for yaw in self._mark + turn + LEEWAY for pitch in PITCHES])
+        at_the_mark = (abs(places[:, 0] - self._mark) < SIDES / 3) & (places[:, 2] >= USUAL)
+        turn, leeway = (self._round.popleft(), LEEWAY) if self._round else (MIDDLE, np.zeros(1))
+        if turn == MIDDLE and self._round and (unseen[at_the_mark] < JUST_SEEN).all():
+            turn = self._round.popleft()
+        choices = np.array([(yaw, pitch) for yaw in self._mark + turn + leeway for pitch in PITCHES])
         off_centre = self._off_centre(choices, places)
         gains = ((off_centre < 0.97) * (1 - off_centre / 10)) @ (places[:, 2] * np.minimum(unseen, LONGEST_UNSEEN) ** 2)
         return within_limits(*choices[gains.argmax()])
 
-    def _pause_at(self, stop: Head, t: float) -> float:
-        """It is longer where visitors have been, and everywhere once the shop has fallen quiet."""
+    def _pause_at(self, stop: Head) -> float:
+        """It is longer where visitors have been."""
         thresholds = self._thresholds
         there = (self._off_centre(np.array([stop]), np.array(self._visitors).reshape(-1, 3)) < 1).sum()
-        pause = thresholds.quiet_pause if t - self._last_face > thresholds.quiet_after else thresholds.search_pause
-        return pause + thresholds.favourite_pause * float(there) / thresholds.visitors_remembered
+        return thresholds.search_pause + thresholds.favourite_pause * float(there) / thresholds.visitors_remembered
 
     def _off_centre(self, stops: Array, places: Array) -> Array:
         """By stop and place. Below 1, a face there is in the picture."""

@@ -17,11 +17,14 @@ class Thresholds:
     # How a look is scored against each target (belief.py).
     target_radius: float = 0.04
     distance_error: float = 0.05  # distance is judged from the span of the eyes, which varies by this share
+    usual_gain: float = 0.9  # a network that is unsure errs towards the middle, so a look to the side is read short...
+    gain_error: float = 0.15  # ...by a share that differs this much between people
+    gain_share: float = 0.3  # of the variance of the yaw's error, in a look at an object
     error_tail: float = 6  # degrees of freedom: the network's errors have heavier tails than a normal distribution
-    personal_share: tuple[float, float] = (0.35, 0.6)  # of the error's variance; it repeats in all of a person's looks
+    personal_share: tuple[float, float] = (0.35, 0.7)  # of the error's variance; it repeats in all of a person's looks
     eye_contact_carries: float = 0.85  # the personal error shows less in a look at the robot
     elsewhere_density: float = 0.25  # per steradian; "elsewhere" wins beyond about 3.5 sigma from the nearest target
-    tablet_weight: float = 0.4  # an object's weight is 1
+    tablet_weight: float = 0.8  # from straight in front of it; an object's weight is 1
     eye_contact_weight: float = 4  # added to the robot's weight of 1 when the network is sure of eye contact
     same_look: float = math.radians(7)  # rays this near to each other are taken to have one target
     answer_carries: float = 3  # the odds for what was said of one look, at another in the same direction
@@ -29,12 +32,17 @@ class Thresholds:
 
     # When Pepper chooses, asks and takes correction (dialogue.py).
     sure: float = 0.5  # the robot, or the objects together, must be this likely to count as looked at
-    certain: float = 0.7  # with less of the objects' probability than this, Pepper asks
+    change_of_mind: float = 0.8  # the objects together, for a look that has so far been taken to be at the robot
+    certain: float = 0.82  # with less of the objects' probability than this, Pepper says that it is guessing...
+    likely: float = 0.55  # ...and with less than this, it asks
     worth_asking: float = 0.4  # the two likeliest objects together
+    plain: float = 0.7  # a look with an object this likely is answered as soon as it has dwelt
     patience: float = 0.8  # a look that leaves doubt is watched for this long first, and so is a second try
     hearing_takes: float = 1.5  # what a visitor does sooner after a choice is no reply to it
     second_try_within: float = 15.0
-    second_try_odds: float = 8  # a visitor is this much likelier to look again when Pepper was wrong
+    second_try_odds: float = 6  # a visitor is this much likelier to look again when Pepper was wrong
+    wavering: float = 2  # the odds between two objects change by less than this when a look is only repeated
+    moved_away: float = 0.7  # a second try that cuts an object's odds to less than this is not meant for it
     slip: float = 0.01  # the weight that an answer leaves to the other targets
 
     # Who stands, and what never moves (stance.py).
@@ -88,6 +96,7 @@ class Thresholds:
     for_company: tuple[float, float] = (0.3, 0.2)  # the head may aim this far off the partner, to see someone else
     fills_the_view: float = 1.15  # beside a partner this near, a companion is outside the picture
     peek_after: float = 0.7  # the head first reaches the partner
+    middling_eyes: float = 1.45  # the height that a peek leans towards
     peek_period: float = 12.0
     peek_leg: float = 1.4
     peek_speed: float = 0.035  # slow enough for the pictures to be used
@@ -98,8 +107,9 @@ class Thresholds:
     search_pause: float = 0.25  # at each stop...
     search_frames: int = 3  # ...and for this many frames at least
     favourite_pause: float = 1.0  # more, where all the remembered visitors have stood
-    quiet_after: float = 300.0  # with no face for this long, each stop lasts...
-    quiet_pause: float = 2.0  # ...this long, which spares the neck
+    lull_after: float = 30.0  # with no face for this long, the head stays at the mark...
+    lull_speed: float = 0.016  # ...moves this slowly there...
+    lull_round: float = 25.0  # ...and looks to the sides this often
     visitors_remembered: int = 30
 
 

@@ -97,7 +97,7 @@ class Looks:
         assert decision.held is not None and decision.belief is not None
         if self._told and self._told.began == began:
             return t - self._leads_since >= REVISED_AFTER
-        is_plain = decision.held < 0 or decision.belief[decision.held] >= THRESHOLDS.certain
+        is_plain = decision.held < 0 or decision.belief[decision.held] >= THRESHOLDS.plain
         return bool(is_plain) or t - began >= THRESHOLDS.patience - 1e-6
 
     def _landed(self, began: float, ray: Array | None) -> float:

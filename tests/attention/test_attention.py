@@ -30,7 +30,7 @@ def test_a_visit_walks_all_five_states(engaged, fps):
     glance = ["following_gaze", "target_reached", "return_to_neutral"]
     assert engaged.states == ["idle", "mutual_gaze", *glance, "mutual_gaze", "return_to_neutral", "idle"]
     assert engaged.glances == ["mug"]
-    assert 0.299 <= engaged.entered["following_gaze"] - 2 <= 0.5 + 1 / fps
+    assert 0.3 <= round(engaged.entered["following_gaze"] - 2, 9) <= 0.5 + 1 / fps
 
 
 def test_the_glance_lasts_two_seconds_at_any_frame_rate(engaged, fps):
@@ -60,6 +60,17 @@ def test_lids_that_stay_down_are_a_look_down(engaged):
 @pytest.mark.parametrize("place", ["tablet", "ceiling", "robot"])
 def test_a_look_at_no_object_selects_nothing(engaged, place):
     assert engaged.play(4, person(place)).glances == []
+
+
+def test_a_long_look_at_the_tablet_that_wavers_towards_the_table_selects_nothing(fps):
+    def glances(*looks):
+        story = Story(fps).play(2, person("robot", sigma=4))
+        for high in looks:
+            story.play(3, person("tablet", sigma=9, high=high))
+        return story.glances
+
+    assert glances(0, -8) == []
+    assert glances(-8) == ["apple"], "from the start, such a reading is a look at the table"
 
 
 def test_a_look_too_vague_for_a_question_stays_unsure(engaged):

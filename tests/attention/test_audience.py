@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from stories import SITE, Story, person
 
+from pepper_app.site.parser import load_site
+
 LAB = replace(SITE, require_eye_contact=True)
 
 
@@ -74,6 +76,13 @@ def test_a_companion_outside_the_picture_is_found(fps, side):
     assert (story.partners_track, len(story.glances)) == (2, 1)
 
 
+@pytest.mark.parametrize(("height", "other"), [(1.05, 1.8), (1.7, 1.1)])
+def test_a_companion_of_another_height_is_found(fps, height, other):
+    near, beside = person("robot", x=0.9, z=height), person("ceiling", 2, x=1.3, y=-0.45, z=other)
+    story = Story(fps).play(8, near, until=has_a_partner).play(1, near).play(5, near, beside)
+    assert len(story.decision.people) == 2
+
+
 def test_the_back_row_yields_to_someone_at_the_display(fps):
     behind = person("robot", 2, x=2.5, y=-0.9)
     story = Story(fps).play(2, behind)
@@ -111,18 +120,35 @@ def test_the_search_finds_people_where_they_are(place):
     assert Story().play(3).play(30, person("robot", **place), until=has_a_partner).partners_track == 1
 
 
-def test_the_search_favours_where_visitors_have_been_and_calms_down_when_none_come():
-    def yaws(story):
-        seen = []
-        story.play(60, until=lambda decision: seen.append(story.head[0]))
-        return np.array(seen)
+def heads(story, seconds):
+    seen = []
+    story.play(seconds, until=lambda decision: seen.append(story.head))
+    return np.array(seen)
 
+
+def test_the_search_favours_where_visitors_have_been():
     story = Story(5)
-    before = yaws(story)
+    before = heads(story, 25)[:, 0]
     for track in range(12):
-        story.play(8, person("robot", track, x=0.5, y=0.9), until=has_a_partner).play(45)
-    assert (yaws(story) > 0.5).mean() > (before > 0.5).mean() + 0.04
-    assert abs(np.diff(yaws(story.play(300)))).sum() < abs(np.diff(before)).sum() * 0.6
+        story.play(45).play(30, person("robot", track, x=0.5, y=0.9), until=has_a_partner)
+    assert (heads(story.play(4), 25)[:, 0] > 0.5).mean() > (before > 0.5).mean() + 0.04
+
+
+@pytest.mark.parametrize("layout", ["table", "store"])
+def test_in_a_lull_the_search_is_slow_but_for_a_short_look_to_both_sides(layout):
+    seen = heads(Story(10, site=load_site(layout)).play(35), 104)
+    steps = abs(np.diff(seen, axis=0))
+    assert seen[:, 0].min() < -0.6 < 0.6 < seen[:, 0].max()
+    assert steps[:, 0].mean() < 0.015
+    slow = "".join(np.where(steps.max(1) < 0.015, "s", " "))
+    rests = [len(rest) for rest in slow.split() if len(rest) >= 50]
+    assert sum(rests) > 0.8 * len(steps), "no step of 0.015 rad, for five seconds or more on end"
+
+
+@pytest.mark.parametrize(("place", "within"), [({}, 4), ({"z": 1.1}, 4), ({"x": 0.5, "y": -0.9}, 30)], ids=str)
+def test_someone_who_comes_in_a_lull_is_found(place, within):
+    for lull in (35, 47, 54):
+        assert Story(5).play(lull).play(within, person("robot", **place), until=has_a_partner).partners_track == 1
 
 
 def test_one_person_is_one_whatever_becomes_of_their_track(fps):
@@ -134,6 +160,12 @@ def test_one_person_is_one_whatever_becomes_of_their_track(fps):
     story.play(2, person("robot"), until=note).play(2, person("robot"), person("robot", 2, y=0.03), until=note)
     story.play(6, until=note).play(5, person("robot", 3, y=0.2), until=note)
     assert len(ids) == 1
+
+
+def test_a_walker_who_outruns_their_track_is_one_person():
+    story = Story(3, stuck=True).play(0.3, person("robot", x=1.9, y=0.3)).play(0.3, person("robot", x=1.6, y=0.05))
+    story.tell(in_view=(1, 2)).play(2, person("robot", 2, x=1.4, y=-0.15))
+    assert len(story.decision.people) == 1
 
 
 def test_two_people_side_by_side_are_two(fps):

@@ -9,10 +9,12 @@ from stories import PLACES, SITE, Story, person
 from pepper_app.attention.belief import ROBOT, PersonalError
 from pepper_app.attention.observation import Answer, Gaze
 from pepper_app.attention.stance import CAMERA
-from pepper_app.geometry import angle_between, direction, level_axes
+from pepper_app.geometry import angle_between, direction, level_axes, unit, yaw_pitch
 from pepper_app.kinematics import Joints
+from pepper_app.site.parser import load_site
 
 MIDWAY, WRONG = person("vase", high=7), person("vase", high=9.5)  # the apple is 14 degrees above the vase
+DOUBTFUL = person("vase", high=8.5)
 
 
 @pytest.fixture(params=[3, 10])
@@ -33,8 +35,10 @@ def test_a_sure_choice_has_a_runner_up_too(engaged):
 
 
 def test_a_poor_reading_is_watched_for_longer_and_asked_about():
-    clear, poor = (Story().play(2, person("robot")).play(2, person("apple", sigma=sigma)) for sigma in (4, 9))
-    assert clear.said + poor.said == ["sure apple", "question apple"]
+    clear, middling, poor = (
+        Story().play(2, person("robot")).play(2, person("apple", sigma=sigma)) for sigma in (4, 9, 11)
+    )
+    assert clear.said + middling.said + poor.said == ["sure apple", "guess apple", "question apple"]
     assert poor.entered["following_gaze"] >= clear.entered["following_gaze"] + 0.4
 
 
@@ -46,10 +50,42 @@ def test_a_tap_corrects_the_same_look_and_turns_the_head_at_once(engaged):
     assert engaged.play(10, WRONG).glances == ["apple", "vase"], "the look that goes on is not answered again"
 
 
+def tries(story, *looks):
+    """Each look is followed by eye contact."""
+    for look in looks:
+        story.play(2, look).play(4.5, person("robot"))
+    return story
+
+
+def test_a_likely_object_is_presented_as_a_guess(engaged):
+    assert engaged.play(2, DOUBTFUL).said == ["guess apple"]
+
+
+@pytest.mark.parametrize("high", [0, 3, 4, 5, 6])
+def test_looking_twice_never_takes_back_a_right_answer(engaged, high):
+    tries(engaged, *[person("vase", high=high)] * 2).tell(answer=Answer(None)).play(1, person("robot"))
+    assert {choice.object.name for choice in engaged.choices} == {"vase"}
+    assert engaged.choices[-1].certainty != "question"
+
+
 def test_a_plain_second_try_corrects(engaged):
-    engaged.play(2, WRONG).play(4.5, person("robot")).play(2, WRONG)
+    tries(engaged, person("vase", high=8), person("vase", high=4))
     assert engaged.glances == ["apple", "vase"]
     assert len({choice.began for choice in engaged.choices}) == 1
+
+
+def test_a_second_try_that_reads_the_same_draws_a_question_and_insisting_corrects(engaged):
+    assert tries(engaged, *[DOUBTFUL] * 3).said == ["guess apple", "question apple", "guess vase"]
+    assert len({choice.began for choice in engaged.choices}) == 1
+
+
+def test_insisting_never_moves_to_an_object_that_the_look_moved_away_from(engaged):
+    assert tries(engaged, DOUBTFUL, DOUBTFUL, person("vase", high=10)).glances == ["apple"] * 3
+
+
+def test_even_a_sure_answer_gives_way_to_someone_who_keeps_insisting(engaged):
+    said = tries(engaged, *[person("vase", high=11)] * 4).said
+    assert said == ["sure apple", "sure apple", "question apple", "guess vase"]
 
 
 def test_a_second_look_at_a_clear_object_corrects_nothing(engaged):
@@ -59,20 +95,21 @@ def test_a_second_look_at_a_clear_object_corrects_nothing(engaged):
 
 def test_reading_the_card_and_looking_back_is_no_second_try(engaged):
     assert engaged.play(2, WRONG).play(4.5, person("tablet")).play(2, WRONG).glances == ["apple", "apple"]
+    assert len({choice.began for choice in engaged.choices}) == 2, "it is a new look, and draws no question"
 
 
 def test_a_look_much_later_is_no_second_try(engaged):
-    assert engaged.play(2, WRONG).play(20, person("robot")).play(2, WRONG).glances == ["apple", "apple"]
+    assert engaged.play(2, DOUBTFUL).play(20, person("robot")).play(2, DOUBTFUL).said == ["guess apple"] * 2
 
 
 def test_looking_again_answers_a_question(engaged):
-    engaged.play(2, person("vase", high=8)).play(4.5, person("robot")).play(2, person("vase", high=-1))
+    engaged.play(2, MIDWAY).play(4.5, person("robot")).play(2, person("vase", high=-1))
     assert engaged.said == ["question apple", "sure vase"]
     assert len({choice.began for choice in engaged.choices}) == 1
 
 
 def test_an_unanswered_question_becomes_a_guess_without_another_glance(engaged):
-    engaged.play(6, person("vase", high=8)).tell(answer=Answer(None)).play(3, person("vase", high=8))
+    engaged.play(6, MIDWAY).tell(answer=Answer(None)).play(3, MIDWAY)
     assert (engaged.said, engaged.glances) == (["question apple", "guess apple"], ["apple"])
 
 
@@ -101,6 +138,19 @@ def test_about_half_of_an_error_in_eye_contact_is_taken_off_however_long_it_last
     assert np.degrees(angle_between(corrected.ray, person("mug").ray)) == pytest.approx(2.5, abs=0.6)
 
 
+def test_someone_whose_looks_to_the_side_are_read_short_is_understood_after_one_correction():
+    site, eyes, error = load_site("study"), np.array([2, 0, 1.55]), PersonalError()
+
+    def look_at(index):
+        ray = unit((site.positions[index] - eyes) * [1, 0.6, 1])
+        return error.weigh(Gaze(1, eyes, ray, np.radians([4, 6])), site.positions, Joints())
+
+    assert look_at(4).leader == 3
+    error.learn(look_at(0).favouring([0], 1e4), confirmed=True)
+    error.learn(look_at(2))
+    assert look_at(4).leader == 4, "an offset alone would have carried the error the wrong way"
+
+
 def test_looks_at_known_points_calibrate_a_participant():
     story = Story().play(2, person("robot"))
     for name in ("corner", "ceiling", "mug", "bottle", "tablet"):
@@ -112,11 +162,14 @@ def test_looks_at_known_points_calibrate_a_participant():
 def test_the_probabilities_are_honest_when_the_errors_are_as_the_network_says():
     rng, claimed, right = np.random.default_rng(0), [], []
     for _ in range(300):
-        error, own = PersonalError(), rng.standard_t(11, 2) * [3, 3.9]
+        error, own = PersonalError(), rng.standard_t(11, 2) * [3, 4.2]
         size = rng.normal(1, 0.05)  # of their face, by which their distance is misjudged
+        gain = rng.normal(0.9, 0.15)
         for index in rng.permutation(6)[:3]:
             true = person(SITE.objects[index].name, sigma=5)
-            ray = direction(*np.radians(own + rng.standard_t(11, 2) * [4.7, 4])) @ level_axes(true.ray)
+            aside = -yaw_pitch(level_axes(true.ray) @ (PLACES["robot"] - true.eyes))[0]
+            off = np.radians(own + rng.standard_t(11, 2) * [3.8, 3.6]) + np.array([(gain - 1) * aside, 0])
+            ray = direction(*off) @ level_axes(true.ray)
             belief = error.weigh(
                 Gaze(1, CAMERA + size * (true.eyes - CAMERA), ray, true.sigma), SITE.positions, Joints()
             )

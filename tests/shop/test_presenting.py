@@ -23,7 +23,7 @@ from pepper_tools.sim.voice import TimedVoice
 from pepper_tools.sim.world import SteppedClock, World
 
 OPENING = datetime(2027, 3, 1, 9)
-WATCHING, MIDWAY, WRONG = person("robot"), person("vase", high=8), person("vase", high=9.5)
+WATCHING, MIDWAY, WRONG = person("robot"), person("vase", high=7), person("vase", high=9.5)
 
 
 class ShopStory(Story):
@@ -117,7 +117,7 @@ def test_a_site_with_no_question_presents_the_likelier_object_once(open_story):
 @pytest.mark.parametrize("by", ["tap", "look"])
 def test_a_corrected_look_counts_once_for_the_right_product(greeted, by):
     greeted.play(2, WRONG).play(4.5, WATCHING)
-    greeted.tap("vase").play(4, WATCHING) if by == "tap" else greeted.play(4, WRONG)
+    greeted.tap("vase").play(4, WATCHING) if by == "tap" else greeted.play(4, person("vase", high=4))
     assert [text.split()[-1] for text in greeted.spoken] == ["apple.", "vase."]
     assert [(look.object, look.corrected) for look in greeted.play(45).visits[0].looks] == [("vase", True)]
 

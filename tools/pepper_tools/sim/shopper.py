@@ -32,6 +32,7 @@ class LookOutcome:
     wanted: str
     ended_at: str | None = None
     asked: bool = False
+    guessed: bool = False
     wrong_as_certain: bool = False
     first_choice: str | None = None
 
@@ -63,6 +64,7 @@ class Shopper:
             heard = self._heard.pop(0)
             outcome.first_choice = outcome.first_choice or heard.product
             outcome.asked |= heard.kind == "question"
+            outcome.guessed |= heard.kind == "guess"
             outcome.ended_at = None if heard.kind == "question" else heard.product
             outcome.wrong_as_certain |= heard.kind == "certain" and heard.product != outcome.wanted
             yield from self.wait(HEARING, lambda: self._heard)

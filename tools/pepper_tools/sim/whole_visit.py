@@ -19,7 +19,7 @@ from pepper_tools.sim.trials import OFF_MARK, PATIENCE_FOR_CONTACT, Plan, finder
 from pepper_tools.sim.voice import TimedVoice
 
 LOOKS, PASSERS_BY = 3, 5
-SEARCH_TAKES = 4.0  # people arrive at any moment of it
+SEARCH_TAKES, LULL_TAKES = 4.0, 25.0  # from one round to the next; people arrive at any moment
 SIDE_BY_SIDE, BLACK = 0.55, 16
 # Each bystander's bearing from the shopper, in degrees, and the metres by which they are further away.
 CROWD = [
@@ -84,7 +84,7 @@ class WholeVisit:
         mark[1] += self._side * situation.aside
         place, height = somewhere_near(tuple(mark), OFF_MARK, rng), rng.uniform(*situation.eye_heights)
         self._set_the_scene(place)
-        yield from self._wait(rng.uniform(0, SEARCH_TAKES))
+        yield from self._wait(situation.lull + rng.uniform(0, LULL_TAKES if situation.lull else SEARCH_TAKES))
         shoppers = [self._shopper(self._cast, place, height)]
         if situation.company in ("companion", "couple"):
             beside = np.add(place, [0, self._side * SIDE_BY_SIDE])
