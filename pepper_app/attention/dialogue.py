@@ -79,6 +79,7 @@ class Dialogue:
             choice = self._settle(belief, ranking, choice.began, Certainty.CONFIRMED, choice.seen_for)
         elif self.is_asking:
             choice = self.choice = replace(choice, certainty=Certainty.GUESS)
+            self._has_asked = False  # they may not have heard it
         else:  # a second look has settled it meanwhile
             return choice
         self._looked_away = self._turned_to_pepper = False
@@ -97,7 +98,7 @@ class Dialogue:
         return self.choice
 
     def _certainty(self, belief: Belief) -> Certainty:
-        """Pepper asks about a look only once."""
+        """A reply to a question draws no other question."""
         if belief.lead >= self._thresholds.certain:
             return Certainty.SURE
         return Certainty.GUESS if self._has_asked or belief.lead >= self._thresholds.likely else Certainty.QUESTION

@@ -68,6 +68,11 @@ def test_looking_twice_never_takes_back_a_right_answer(engaged, high):
     assert engaged.choices[-1].certainty != "question"
 
 
+def test_a_repeat_takes_back_no_guess_that_followed_an_unanswered_question(engaged):
+    tries(engaged, MIDWAY).tell(answer=Answer(None)).play(2.5, person("robot")).play(2, MIDWAY)
+    assert engaged.said == ["question apple", "guess apple", "question apple"]
+
+
 def test_a_plain_second_try_corrects(engaged):
     tries(engaged, person("vase", high=8), person("vase", high=4))
     assert engaged.glances == ["apple", "vase"]
