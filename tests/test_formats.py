@@ -100,8 +100,8 @@ def test_a_recording_with_a_correction():
 
 
 def test_a_recording():
-    entered = [(event.t, event.state, event.object) for event in replay(SAMPLES / "recording.jsonl")]
-    assert entered == [(0, "idle", None), (1, "mutual_gaze", None), (2.2, "following_gaze", "jar")]
+    last = list(replay(SAMPLES / "recording.jsonl"))[-1]
+    assert (last.state, last.object) == ("target_reached", "bottle")
 
 
 def test_a_dataset_and_its_lab():

@@ -1,9 +1,8 @@
 """What a look is at, and how this person's looks are misread. The two are inferred together.
 
-Part of the network's error is the person's own, and repeats in all their looks: in yaw, in pitch, in their distance,
-and in the gain with which a look to the side is read. Each value that it may have is a cell of a grid. A look is
-weighed over all the cells, and it then favours the cells in which it meets a target. Eye contact, earlier looks and
-corrections all teach in this one way.
+Part of the network's error is the person's own, and repeats in all their looks: in yaw, in pitch and in their distance.
+Each value that it may have is a cell of a grid. A look is weighed over all the cells, and it then favours the cells
+in which it meets a target. Eye contact, earlier looks and corrections all teach in this one way.
 """
 
 from dataclasses import dataclass, replace
@@ -20,10 +19,8 @@ from pepper_app.site.model import Site
 # Hypotheses are numbered as the site's objects, then these three.
 ROBOT, TABLET, ELSEWHERE = -3, -2, -1
 
-# The grid's axes, in units of each error's usual size. Distance and gain share the first, and yaw and pitch have the
-# same steps.
-_DISTANCES, _GAINS = (axis.ravel() for axis in np.meshgrid(np.linspace(-2, 2, 5), np.linspace(-1.4, 1.4, 3)))
-_ANGLES = np.linspace(-4, 4, 17)
+# The grid's axes, in units of each error's usual size. Yaw and pitch have the same steps.
+_DISTANCES, _ANGLES = np.linspace(-2, 2, 5), np.linspace(-4, 4, 17)
 
 
 def hypotheses(site: Site) -> list[str]:
@@ -43,8 +40,8 @@ class Belief:
     """One look, weighed against every hypothesis."""
 
     gaze: Gaze
-    densities: Array  # of the look's yaw and of its pitch, by that axis, distance and gain, angle and target
-    cells: Array  # how likely each value of the personal error is, by distance and gain, yaw and pitch
+    densities: Array  # of the look's yaw and of its pitch, by that axis, distance, angle and target
+    cells: Array  # how likely each value of the personal error is, by distance, yaw and pitch
     usual_error: Array  # the yaw and pitch of one unit on the grid
     weights: Array  # of the hypotheses, before the ray is considered
     said: Array  # the logarithms of further weights, from the visitor's answers
@@ -104,7 +101,7 @@ class PersonalError:
         self._thresholds = thresholds
         self._lessons: list[Lesson] = []
         angles = np.log(_student(_ANGLES))
-        self._prior = -(_DISTANCES**2 + _GAINS**2)[:, None, None] / 2 + angles[:, None] + angles
+        self._prior = -(_DISTANCES[:, None, None] ** 2) / 2 + angles[:, None] + angles
 
     def weigh(self, gaze: Gaze, objects: Array, joints: Joints) -> Belief:
         """A target is scored by its angle from the ray, because a flat ray never meets the table that it stands on."""
@@ -152,11 +149,7 @@ class PersonalError:
         were_further = yaw_pitch((offsets - thresholds.distance_error * (gaze.eyes - joints.eyes)) @ along_ray).T
         personal = np.repeat(usual_error[:, None], len(targets), 1)
         personal[:, -2:] *= thresholds.eye_contact_carries
-        unexplained = gaze.sigma[:, None] ** 2 - personal**2
-        unexplained[0, :-2] -= thresholds.gain_share * gaze.sigma[0] ** 2
-        scales = np.sqrt(unexplained + thresholds.target_radius**2 / (offsets**2).sum(1))
-        expected = errors[:, None] + _DISTANCES[:, None] * (were_further - errors)[:, None]
-        aside = errors[0] - errors[0, -2]  # of Pepper's face
-        expected[0] += (thresholds.usual_gain - 1 + thresholds.gain_error * _GAINS[:, None]) * aside
-        left_over = expected[:, :, None] - (_ANGLES[:, None] * personal[:, None])[:, None]
+        scales = np.sqrt(gaze.sigma[:, None] ** 2 - personal**2 + thresholds.target_radius**2 / (offsets**2).sum(1))
+        by_distance = errors[:, None] + _DISTANCES[:, None] * (were_further - errors)[:, None]
+        left_over = by_distance[:, :, None] - (_ANGLES[:, None] * personal[:, None])[:, None]
         return _student(left_over / scales[:, None, None]) / scales[:, None, None]

@@ -17,9 +17,6 @@ class Thresholds:
     # How a look is scored against each target (belief.py).
     target_radius: float = 0.04
     distance_error: float = 0.05  # distance is judged from the span of the eyes, which varies by this share
-    usual_gain: float = 0.9  # a network that is unsure errs towards the middle, so a look to the side is read short...
-    gain_error: float = 0.15  # ...by a share that differs this much between people
-    gain_share: float = 0.3  # of the variance of the yaw's error, in a look at an object
     error_tail: float = 6  # degrees of freedom: the network's errors have heavier tails than a normal distribution
     personal_share: tuple[float, float] = (0.35, 0.7)  # of the error's variance; it repeats in all of a person's looks
     eye_contact_carries: float = 0.85  # the personal error shows less in a look at the robot

@@ -9,9 +9,8 @@ from stories import PLACES, SITE, Story, person
 from pepper_app.attention.belief import ROBOT, PersonalError
 from pepper_app.attention.observation import Answer, Gaze
 from pepper_app.attention.stance import CAMERA
-from pepper_app.geometry import angle_between, direction, level_axes, unit, yaw_pitch
+from pepper_app.geometry import angle_between, direction, level_axes, yaw_pitch
 from pepper_app.kinematics import Joints
-from pepper_app.site.parser import load_site
 
 MIDWAY, WRONG = person("vase", high=7), person("vase", high=9.5)  # the apple is 14 degrees above the vase
 DOUBTFUL = person("vase", high=8.5)
@@ -141,19 +140,6 @@ def test_about_half_of_an_error_in_eye_contact_is_taken_off_however_long_it_last
     story = Story(site=SITE).play(seconds, person("robot", high=5, sigma=4.8))
     corrected = story.play(2, person("mug", sigma=6.5), until=lambda decision: decision.target).decision.gaze
     assert np.degrees(angle_between(corrected.ray, person("mug").ray)) == pytest.approx(2.5, abs=0.6)
-
-
-def test_someone_whose_looks_to_the_side_are_read_short_is_understood_after_one_correction():
-    site, eyes, error = load_site("study"), np.array([2, 0, 1.55]), PersonalError()
-
-    def look_at(index):
-        ray = unit((site.positions[index] - eyes) * [1, 0.6, 1])
-        return error.weigh(Gaze(1, eyes, ray, np.radians([4, 6])), site.positions, Joints())
-
-    assert look_at(4).leader == 3
-    error.learn(look_at(0).favouring([0], 1e4), confirmed=True)
-    error.learn(look_at(2))
-    assert look_at(4).leader == 4, "an offset alone would have carried the error the wrong way"
 
 
 def test_looks_at_known_points_calibrate_a_participant():
