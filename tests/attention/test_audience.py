@@ -136,7 +136,7 @@ def test_the_search_favours_where_visitors_have_been():
 
 @pytest.mark.parametrize("layout", ["table", "store"])
 def test_in_a_lull_the_search_is_slow_but_for_a_short_look_to_both_sides(layout):
-    seen = heads(Story(10, site=load_site(layout)).play(35), 104)
+    seen = heads(Story(10, site=load_site(layout)).play(125), 104)
     steps = abs(np.diff(seen, axis=0))
     assert seen[:, 0].min() < -0.6 < 0.6 < seen[:, 0].max()
     assert steps[:, 0].mean() < 0.015
@@ -147,7 +147,7 @@ def test_in_a_lull_the_search_is_slow_but_for_a_short_look_to_both_sides(layout)
 
 @pytest.mark.parametrize(("place", "within"), [({}, 4), ({"z": 1.1}, 4), ({"x": 0.5, "y": -0.9}, 30)], ids=str)
 def test_someone_who_comes_in_a_lull_is_found(place, within):
-    for lull in (35, 47, 54):
+    for lull in (125, 137, 144):
         assert Story(5).play(lull).play(within, person("robot", **place), until=has_a_partner).partners_track == 1
 
 
@@ -173,3 +173,7 @@ def test_two_people_side_by_side_are_two(fps):
         len(Story(fps).play(2, person("robot")).play(2, person("robot"), person("robot", 2, y=0.3)).decision.people)
         == 2
     )
+
+
+def test_a_minute_between_visitors_is_no_lull():
+    assert Story(5).play(60).play(4, person("robot", x=0.5, y=-0.9), until=has_a_partner).partners_track == 1

@@ -33,7 +33,7 @@ SITUATIONS = {
     "dim room": Situation(brightness=30),
     "couple": Situation(company="couple"),
     "child": Situation(eye_heights=CHILD_EYES, child=True),
-    "after a lull": Situation(lull=35),
+    "after a lull": Situation(lull=125),
     "crowd of twelve": Situation(layouts=("table",), company="crowd"),
     "passers-by": Situation(layouts=LAYOUTS, passes_by=True),
 }
