@@ -83,6 +83,8 @@ class Search:
         choices = np.array([(yaw, pitch) for yaw in self._mark + turn + leeway for pitch in PITCHES])
         off_centre = self._off_centre(choices, places)
         gains = ((off_centre < 0.97) * (1 - off_centre / 10)) @ (places[:, 2] * np.minimum(unseen, LONGEST_UNSEEN) ** 2)
+        if self.speed == self._thresholds.lull_speed:  # a slow head goes no further than it must
+            gains *= 1 - abs(choices[:, 1] - self._goal[1]) / 2
         return within_limits(*choices[gains.argmax()])
 
     def _pause_at(self, stop: Head) -> float:

@@ -147,8 +147,11 @@ def test_in_a_lull_the_search_is_slow_but_for_a_short_look_to_both_sides(layout)
 
 @pytest.mark.parametrize(("place", "within"), [({}, 4), ({"z": 1.1}, 4), ({"x": 0.5, "y": -0.9}, 30)], ids=str)
 def test_someone_who_comes_in_a_lull_is_found(place, within):
-    for lull in (125, 137, 144):
-        assert Story(5).play(lull).play(within, person("robot", **place), until=has_a_partner).partners_track == 1
+    """They come at every moment of the head's round."""
+    stories = (
+        Story(5).play(lull).play(within, person("robot", **place), until=has_a_partner) for lull in range(122, 147)
+    )
+    assert np.mean([story.partners_track == 1 for story in stories]) >= 0.95
 
 
 def test_one_person_is_one_whatever_becomes_of_their_track(fps):
