@@ -46,8 +46,8 @@ class Day(day.Day):
     def happened(self, since=0, **fields):
         return [event for event in self.events[since:] if fields.items() <= event.items()]
 
-    def follows_gaze_within(self, seconds):
+    def follows_gaze_within(self, seconds, name="bottle"):
         since, deadline = len(self.events), self.clock.t + seconds
         self.look("robot").run(seconds, lambda: self.steps[-1].decision.state == "mutual_gaze" and self.steps[-1].faces)
         self.run(0.6)
-        return self.look("bottle").run(deadline - self.clock.t, lambda: self.happened(since, state="target_reached"))
+        return self.look(name).run(deadline - self.clock.t, lambda: self.happened(since, state="target_reached"))

@@ -89,7 +89,7 @@ def test_a_look_lands_where_its_readings_begin(degrees, landed):
 
 @pytest.mark.parametrize(
     ("fps", "people", "trials"),
-    [(10, 1, 3), *(pytest.param(fps, 8, 5, marks=pytest.mark.slow) for fps in (5, 10, 15))],
+    [(10, 3, 3), *(pytest.param(fps, 8, 5, marks=pytest.mark.slow) for fps in (5, 10, 15))],
 )
 def test_times_are_near_the_truth(finder, monkeypatch, fps, people, trials):
     monkeypatch.setattr(remote, "LEASE", math.inf)

@@ -118,8 +118,8 @@ def test_two_taps_realign_a_robot_that_was_rolled(day, staff):
     assert staff.post("/api/realign", json={"products": products}).status_code == 204
     assert day.shop.site.find("vase").position[:2] == pytest.approx(tap(day, staff, bases["vase"])[1][:2], abs=0.02)
     staff.delete("/api/head")
-    assert day.follows_gaze_within(10)
-    assert day.happened(state="target_reached")[0]["object"] == "bottle"
+    assert day.follows_gaze_within(10, "apple")  # it now stands where the site had the bottle
+    assert day.happened(state="target_reached")[0]["object"] == "apple"
 
 
 def test_saving_keeps_the_previous_site_and_a_broken_one_replaces_nothing(day, staff):
