@@ -67,7 +67,7 @@ export class Truth {
   }
 
   showVerdict({ simulated, verdict, score }) {
-    const before = simulated ? "Nobody has looked at an object yet." : "You be the judge.";
+    const before = simulated ? "No look yet." : "You be the judge.";
     byId("verdict").className = verdict?.outcome ?? "";
     const briefly = Object.entries(verdict ?? {}).map(([key, name]) => [key, name && brief(name, this.names)]);
     say("verdict", verdict ? VERDICTS[verdict.outcome](Object.fromEntries(briefly)) : before);
