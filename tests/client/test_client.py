@@ -229,6 +229,7 @@ def test_a_scripted_session_replays(finder, tmp_path):
     assert {name for *_, name in states} == {None, "1, -1, 0.8"}
 
 
+@pytest.mark.slow
 def test_a_calibration_corrects_someone_who_is_misread_and_slow_to_react(finder, monkeypatch):
     monkeypatch.setattr(participant, "REACTION", (1.4, 1.5))
 
