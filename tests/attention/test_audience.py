@@ -130,7 +130,7 @@ def test_the_search_favours_where_visitors_have_been():
     story = Story(5)
     before = heads(story, 25)[:, 0]
     for track in range(12):
-        story.play(45).play(30, person("robot", track, x=0.5, y=0.9), until=has_a_partner)
+        story.play(45).play(8, person("robot", track, x=0.5, y=0.9), until=has_a_partner)
     assert (heads(story.play(4), 25)[:, 0] > 0.5).mean() > (before > 0.5).mean() + 0.04
 
 
