@@ -11,12 +11,12 @@ import pytest
 from staging import Stage
 
 from pepper_app.geometry import angle_between
+from pepper_app.records import visit
+from pepper_app.records.journal import Journal
+from pepper_app.records.journal_file import read_journal, salvage_into
+from pepper_app.records.report import Report
+from pepper_app.records.visit import Visit
 from pepper_app.runtime.recording import replay
-from pepper_app.shop import visit
-from pepper_app.shop.journal import Journal
-from pepper_app.shop.journal_file import read_journal, salvage_into
-from pepper_app.shop.report import Report
-from pepper_app.shop.visit import Visit
 from pepper_app.site.behaviour import IfFollowed, Look, Say
 from pepper_app.site.history import History
 from pepper_app.site.parser import load_site

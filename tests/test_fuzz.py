@@ -10,8 +10,8 @@ from hypothesis.strategies import binary, floats, integers, lists, one_of, sampl
 
 from pepper_app.analysis.scene.boxes import read_boxes
 from pepper_app.errors import UserError
+from pepper_app.records.report import Report
 from pepper_app.runtime.recording import replay
-from pepper_app.shop.report import Report
 from pepper_app.site.parser import load_site
 from pepper_app.vision.manifest import SHIPPED, GazeModel
 from pepper_tools.collect.lab import load_lab

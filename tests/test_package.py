@@ -40,7 +40,7 @@ def test_no_stage_reaches_back(folder, forbidden):
 
 
 # Each uses only those before it. The modules at the package's top come before them all.
-FOLDERS = ["site", "vision", "attention", "robot", "analysis", "shop", "web", "runtime", "cli"]
+FOLDERS = ["catalogue", "site", "vision", "attention", "robot", "analysis", "shop", "records", "web", "runtime", "cli"]
 
 
 def test_each_folder_uses_only_those_before_it():

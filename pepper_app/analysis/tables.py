@@ -7,8 +7,8 @@ from typing import Any
 
 from pepper_app.analysis.episodes import Episode, Episodes
 from pepper_app.analysis.result import Result
+from pepper_app.catalogue.spreadsheet import as_text
 from pepper_app.errors import UserError
-from pepper_app.site.spreadsheet import as_text
 
 # The JSON fields of a face, in the columns' order. A vector has a column for each of its parts.
 FACE_FIELDS = {

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from pepper_app.shop.papers import notices
+from pepper_app.records.papers import notices
 from pepper_app.site.parser import load_site
 
 

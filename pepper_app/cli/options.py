@@ -12,6 +12,8 @@ from typing import Any, NoReturn
 
 from pepper_app.errors import UserError
 
+DATA = Path("~/.local/share/pepper-app")
+
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -31,6 +33,10 @@ def add_command(
             "--models", type=Path, metavar="DIR", default=argparse.SUPPRESS, help="use the models in DIR"
         )
     return parser
+
+
+def add_seed(parser: Parser) -> None:
+    parser.add_argument("--seed", type=number(int, 0, 999_999), default=0, help="default: %(default)s")
 
 
 def number(kind: type, lowest: float, highest: float = math.inf) -> Callable[[str], Any]:

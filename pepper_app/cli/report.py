@@ -5,9 +5,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from pepper_app.cli.options import print_json
-from pepper_app.shop.report import Report
+from pepper_app.records.report import Report
 from pepper_app.site.setting import Setting
-from pepper_app.site.text import tidy
+from pepper_app.text import tidy
 
 JOURNAL = "journal.sqlite"
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from pepper_app.attention.decision import IDLE
+from pepper_app.records.journal import Journal
 from pepper_app.robot.arms import Arms
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.head import RobotHead
@@ -26,7 +27,6 @@ from pepper_app.shop.display_set_up import DisplaySetUp
 from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.events import SiteLoaded, StateEntered
 from pepper_app.shop.hardware_checks import HardwareChecks
-from pepper_app.shop.journal import Journal
 from pepper_app.shop.looks import Looks
 from pepper_app.shop.memory_events import MemoryEvents
 from pepper_app.shop.onsets import Onsets

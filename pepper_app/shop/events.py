@@ -9,8 +9,8 @@ from datetime import datetime
 from typing import Any, ClassVar, Literal, Self
 
 from pepper_app.attention.decision import Certainty, Choice, Decision
+from pepper_app.records.visit import Visit
 from pepper_app.shop.snapshot import Snapshot
-from pepper_app.shop.visit import Visit
 from pepper_app.site.model import Site
 from pepper_app.states import State
 

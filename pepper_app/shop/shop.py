@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from pepper_app.records.journal import Journal
 from pepper_app.robot.performer import Performer
 from pepper_app.shop.actions import Actions
 from pepper_app.shop.controls import ControlPanel
 from pepper_app.shop.dispatcher import Dispatcher
 from pepper_app.shop.display_set_up import DisplaySetUp
 from pepper_app.shop.event_log import EventLog
-from pepper_app.shop.journal import Journal
 from pepper_app.shop.looks import Looks
 from pepper_app.shop.onsets import Onsets
 from pepper_app.shop.player import Player

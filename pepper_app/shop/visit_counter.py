@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from pepper_app.attention.decision import IDLE, Certainty, Choice, Decision, Presence
+from pepper_app.records.visit import Look, Visit
 from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.events import Tapped, UnlistedPlaceFollowed, VisitEnded
-from pepper_app.shop.visit import Look, Visit
 
 SHORTEST = 0.15  # less is a flicker of the detector
 

@@ -6,9 +6,9 @@ behaviour_parser.py reads one from YAML, shop/player.py plays it, and docs/behav
 import re
 from dataclasses import dataclass
 
-from pepper_app.site.product import Product
-from pepper_app.site.text import field_name
+from pepper_app.catalogue.product import Product
 from pepper_app.states import State
+from pepper_app.text import field_name
 
 FIELD = re.compile(r"\{([^{}]*)\}")
 RUNNER_UP_FIELDS = {"runner_up": "name", "runner_up_price": "price"}

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from pepper_app.catalogue.product import OWN_FIELDS
 from pepper_app.site import behaviour as model
 from pepper_app.site.behaviour import FIELD, RUNNER_UP_FIELDS, Behaviour, Step, Text, Trigger
-from pepper_app.site.product import OWN_FIELDS
 from pepper_app.site.setting import Setting, did_you_mean
-from pepper_app.site.text import field_name
 from pepper_app.states import State
+from pepper_app.text import field_name
 
 TRIGGERS = ("state", "object", "unsure", "visitor", "tap", "idle", "event")
 GROUPS = ("each", "any", "if_followed", "if_not_followed")

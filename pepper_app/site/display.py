@@ -5,17 +5,17 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from pepper_app.catalogue.prices import with_currency
+from pepper_app.catalogue.product import Product
+from pepper_app.catalogue.reader import FAILED_FORMULA, Catalogue
 from pepper_app.kinematics import Joints
-from pepper_app.site.catalogue import FAILED_FORMULA, Catalogue
+from pepper_app.languages import Language
 from pepper_app.site.folder import Folder
-from pepper_app.site.languages import Language
 from pepper_app.site.layout import in_words
 from pepper_app.site.model import Object
 from pepper_app.site.pictures import file_name, find_picture
-from pepper_app.site.prices import with_currency
-from pepper_app.site.product import Product
 from pepper_app.site.setting import REACH, Setting
-from pepper_app.site.text import without_markup
+from pepper_app.text import without_markup
 
 MOST_OBJECTS = 500
 MOST_SUGGESTIONS = 5  # each searches the whole catalogue

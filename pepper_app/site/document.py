@@ -9,7 +9,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
-from pepper_app.site.text import decode_yaml, tidy
+from pepper_app.text import decode_yaml, tidy
 
 
 class _AllText(VersionedResolver):

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from pepper_app.catalogue.reader import Catalogue
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, length, rotation
-from pepper_app.site.catalogue import Catalogue
 from pepper_app.site.document import Document
 from pepper_app.site.history import Version
 from pepper_app.site.model import Site
 from pepper_app.site.pictures import file_name, kind_of
 from pepper_app.site.site_file import SiteFile
-from pepper_app.site.text import tidy
+from pepper_app.text import tidy
 
 CENTRE_ABOVE_BASE = 0.05
 LEAST_BASELINE, MOST_MISMATCH = 0.2, 0.12

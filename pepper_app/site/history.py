@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pepper_app.errors import UserError
 from pepper_app.files import write_whole
-from pepper_app.site.text import decode, tidy
+from pepper_app.text import decode, tidy
 
 MOST_VERSIONS = 200
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from pepper_app.catalogue.product import Product
+from pepper_app.catalogue.reader import Catalogue
 from pepper_app.geometry import Array, Intrinsics
+from pepper_app.languages import ENGLISH, LANGUAGES
 from pepper_app.site.behaviour import Behaviour
-from pepper_app.site.catalogue import Catalogue
 from pepper_app.site.hours import Hours
-from pepper_app.site.languages import ENGLISH, LANGUAGES
 from pepper_app.site.layout import layout_warnings
-from pepper_app.site.product import Product
 from pepper_app.site.store import Store
 
 FORMAT = 2  # it adds keys to format 1, and changes the meaning of none

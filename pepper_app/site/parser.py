@@ -6,21 +6,21 @@ from dataclasses import asdict, replace
 from importlib.resources import files
 from pathlib import Path
 
+from pepper_app.catalogue.reader import Catalogue, read_catalogue
 from pepper_app.errors import UserError
 from pepper_app.geometry import Intrinsics
+from pepper_app.languages import ENGLISH, LANGUAGES, Language
 from pepper_app.site.behaviour import Behaviour
 from pepper_app.site.behaviour_parser import BehaviourParser
-from pepper_app.site.catalogue import Catalogue, read_catalogue
 from pepper_app.site.display import Products, entry_name, overrides, placed_objects
 from pepper_app.site.folder import Folder
 from pepper_app.site.hours import Hours
-from pepper_app.site.languages import ENGLISH, LANGUAGES, Language
 from pepper_app.site.model import FORMAT, RETENTION_DAYS, Site, Timing
 from pepper_app.site.pictures import find_picture
 from pepper_app.site.setting import REACH, Setting, did_you_mean
 from pepper_app.site.store import Store
-from pepper_app.site.text import field_name
 from pepper_app.site.time_zone import read_time_zone
+from pepper_app.text import field_name
 
 SHIPPED = Path(str(files("pepper_app.behaviors")))
 EXAMPLES = SHIPPED / "sites"

@@ -9,9 +9,9 @@ from typing import Self
 
 import yaml
 
+from pepper_app.catalogue.spreadsheet import decimal
 from pepper_app.errors import UserError
-from pepper_app.site.spreadsheet import decimal
-from pepper_app.site.text import decode_yaml, tidy
+from pepper_app.text import decode_yaml, tidy
 
 LARGEST_BYTES = 250_000
 REACH = (-5, 5)  # metres from the robot

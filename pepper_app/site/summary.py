@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from pepper_app.site.languages import LANGUAGES
+from pepper_app.catalogue.prices import BARE, with_currency
+from pepper_app.languages import LANGUAGES
 from pepper_app.site.model import Site
-from pepper_app.site.prices import BARE, with_currency
-from pepper_app.site.text import without_markup
+from pepper_app.text import without_markup
 
 MOST_NAMED, SAMPLE = 6, 4
 

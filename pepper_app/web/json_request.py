@@ -5,7 +5,7 @@ from typing import Any
 from flask import request
 
 from pepper_app.errors import UserError
-from pepper_app.site.text import tidy
+from pepper_app.text import tidy
 
 LONGEST_TEXT, LARGEST_BYTES = 500, 1_000_000
 

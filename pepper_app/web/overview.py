@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from pepper_app.kinematics import Joints
+from pepper_app.languages import LANGUAGES
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.editor import CENTRE_ABOVE_BASE
-from pepper_app.site.languages import LANGUAGES
 from pepper_app.site.layout import VISITOR_RANGE, in_words
 from pepper_app.site.locate import is_level
 from pepper_app.site.model import Site

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, current_app
 
-from pepper_app.shop.journal_file import read_journal
-from pepper_app.shop.papers import notices
-from pepper_app.shop.report import Report
+from pepper_app.records.journal_file import read_journal
+from pepper_app.records.papers import notices
+from pepper_app.records.report import Report
 from pepper_app.shop.shop import Shop
 
 

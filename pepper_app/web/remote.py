@@ -9,13 +9,13 @@ from flask import Blueprint, request
 
 from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.errors import UserError
+from pepper_app.languages import LANGUAGES
 from pepper_app.shop.actions import objects_for_calibration
 from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.player import Screen
 from pepper_app.shop.remote import LEASE, PARTS, Action, SessionEnded, Switches
 from pepper_app.shop.shop import Shop
 from pepper_app.site.behaviour_parser import COLOURS
-from pepper_app.site.languages import LANGUAGES
 from pepper_app.site.model import Object, Site
 from pepper_app.web.editing import DONE
 from pepper_app.web.json_request import JsonRequest

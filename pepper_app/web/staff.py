@@ -19,6 +19,7 @@ from pepper_app.web.live_view import live_view
 from pepper_app.web.metrics import ShopMetrics
 from pepper_app.web.overview import marks, overview
 from pepper_app.web.papers import papers_api
+from pepper_app.web.planning import planning_api
 from pepper_app.web.remote import numbered, remote_api
 
 
@@ -37,6 +38,7 @@ def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
     api.register_blueprint(live_view(shop, lambda: health() | {"marks": marks(shop.latest.snapshot, shop.site)}))
     api.register_blueprint(editing_api(shop))
     api.register_blueprint(papers_api(shop))
+    api.register_blueprint(planning_api(shop))
     api.register_blueprint(remote_api(shop))
 
     @api.get("/overview")

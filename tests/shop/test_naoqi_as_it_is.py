@@ -6,8 +6,8 @@ import pytest
 from shop_day import TABLE
 
 from pepper_app.errors import UserError
+from pepper_app.records.journal_file import read_journal
 from pepper_app.robot.life import ABILITIES, OUR_ACTIVITY
-from pepper_app.shop.journal_file import read_journal
 from pepper_app.site.parser import load_site
 from pepper_tools.sim.life import DEFAULT_DIALOG
 from pepper_tools.sim.services import restart_naoqi

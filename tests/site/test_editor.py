@@ -11,7 +11,7 @@ from pepper_app.site import history
 from pepper_app.site.editor import Editor
 from pepper_app.site.parser import load_site
 from pepper_app.site.site_file import SiteFile
-from pepper_app.site.text import tidy
+from pepper_app.text import tidy
 
 SITE = """# By the window
 Catalogue: list.csv

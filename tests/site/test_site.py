@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis.strategies import binary, integers, sampled_from
 
 from pepper_app.errors import UserError
-from pepper_app.site.languages import ENGLISH, LANGUAGES
+from pepper_app.languages import ENGLISH, LANGUAGES
 from pepper_app.site.parser import load_site
 from pepper_app.site.store import Store, contrast
 

@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from shop_day import TABLE
 
 import pepper_app.web
-from pepper_app.shop.visit import Visit
+from pepper_app.records.visit import Visit
 from pepper_app.site.parser import load_site
 from pepper_app.web.pages import read_secret, shop_app, tablet_key
 

@@ -8,8 +8,8 @@ from conftest import eventually
 from playwright.sync_api import expect
 from shop_pages import NAMES, SECRET, SITE, cut_off, press
 
+from pepper_app.records.report import Report
 from pepper_app.runtime.self_test import PORTRAIT
-from pepper_app.shop.report import Report
 
 LOGO = b'<svg xmlns="http://www.w3.org/2000/svg" width="30" height="10"><rect width="9" height="9"/></svg>'
 CLICK_WHAT_SLIDES_UP = """(list) => new MutationObserver((_, observer) => {

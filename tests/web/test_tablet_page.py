@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from shop_pages import NAMES, cut_off, press
 from staging import Stage
 
+from pepper_app.languages import ENGLISH
 from pepper_app.shop.player import Screen
-from pepper_app.site.languages import ENGLISH
 
 IS_WHOLLY_SHOWN = """(part) => {
   const range = document.createRange();

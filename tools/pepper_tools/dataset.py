@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from pepper_app.analysis.media import read_picture
+from pepper_app.catalogue.spreadsheet import Row, decimal, read_rows
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, Intrinsics, length, unit
 from pepper_app.site.setting import Setting
-from pepper_app.site.spreadsheet import Row, decimal, read_rows
 from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.picture import Picture

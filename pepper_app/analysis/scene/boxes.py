@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from pepper_app.catalogue.spreadsheet import decimal, read_rows
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
-from pepper_app.site.spreadsheet import decimal, read_rows
 
 Boxes = dict[tuple[Path, int], list[Array]]  # by file and frame
 

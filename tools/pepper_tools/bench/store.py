@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
+from pepper_app.records.journal import Journal
+from pepper_app.records.visit import Look, Visit
 from pepper_app.robot.qi_link import import_qi
-from pepper_app.shop.journal import Journal
-from pepper_app.shop.visit import Look, Visit
 from pepper_app.site.parser import load_site
 from pepper_app.web.pages import read_secret, tablet_key
 from pepper_tools.bench.clips import COMMAND

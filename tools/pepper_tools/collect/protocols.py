@@ -5,10 +5,10 @@ from itertools import count
 
 import numpy as np
 
+from pepper_app.catalogue.spreadsheet import Row, as_text
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
 from pepper_app.site.model import Site
-from pepper_app.site.spreadsheet import Row, as_text
 from pepper_tools.collect.lab import CAMERA_X, COLUMNS, ROWS, Lab
 from pepper_tools.collect.store import point_in
 

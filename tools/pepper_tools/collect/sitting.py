@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pepper_app.catalogue.spreadsheet import Row, as_text
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, Transform
-from pepper_app.site.spreadsheet import Row, as_text
 from pepper_app.vision.picture import Picture
 from pepper_tools.collect.presence import Attendance
 from pepper_tools.collect.protocols import Trial

@@ -13,10 +13,10 @@ import numpy as np
 import yaml
 from filelock import FileLock
 
+from pepper_app.catalogue.spreadsheet import Row, decimal, read_rows, to_csv
 from pepper_app.errors import UserError
 from pepper_app.files import write_whole
 from pepper_app.geometry import Array, Intrinsics
-from pepper_app.site.spreadsheet import Row, decimal, read_rows, to_csv
 from pepper_tools.dataset import CAMERAS, LABELS, LARGEST_MB, Camera, person, read_cameras
 
 CONSENT = "consent.json"

@@ -7,7 +7,7 @@ from typing import Any
 from flask import Blueprint, Flask, Response, abort, render_template, request
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
-from pepper_app.shop.report import Report
+from pepper_app.records.report import Report
 from pepper_app.shop.shop import Shop
 from pepper_app.vision.look_end import by_their_rays
 from pepper_app.web.live_view import live_view

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from pepper_app.languages import LANGUAGES
 from pepper_app.robot.performer import Performer
-from pepper_app.site.languages import LANGUAGES
 from pepper_tools.sim.voice import TimedVoice
 from pepper_tools.sim.world import World
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pepper_app.shop.journal import Journal
-from pepper_app.shop.visit import Look, Visit
+from pepper_app.records.journal import Journal
+from pepper_app.records.visit import Look, Visit
 from pepper_app.site.model import Site
 
 USUAL_HOURS = range(9, 19)  # for a site that gives none

@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import timedelta
 from functools import partial
 
+from pepper_app.records.journal_file import VERSION, beside, read_journal
+from pepper_app.records.salvage import PAGE
 from pepper_app.robot.life import OUR_ACTIVITY
-from pepper_app.shop.journal_file import VERSION, beside, read_journal
-from pepper_app.shop.salvage import PAGE
 from pepper_tools.sim.day import Day
 from pepper_tools.sim.life import DEFAULT_DIALOG
 from pepper_tools.sim.services import restart_naoqi

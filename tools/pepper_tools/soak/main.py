@@ -17,9 +17,9 @@ from tqdm import trange
 
 from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
+from pepper_app.records.journal_file import read_journal
+from pepper_app.records.report import Report
 from pepper_app.shop.events import Announcement, StateEntered
-from pepper_app.shop.journal_file import read_journal
-from pepper_app.shop.report import Report
 from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.parser import load_site
 from pepper_app.states import State

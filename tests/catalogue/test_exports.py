@@ -10,7 +10,7 @@ from pepper_app.errors import UserError
 from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.site.parser import load_site
 from pepper_app.site.summary import catalogue_summary
-from pepper_app.site.text import without_markup
+from pepper_app.text import without_markup
 from pepper_tools.deploy.site_files import site_files
 
 YESTERDAY = date.today() - timedelta(1)

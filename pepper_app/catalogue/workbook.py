@@ -13,8 +13,8 @@ from typing import Any
 
 import openpyxl
 
+from pepper_app.catalogue.spreadsheet import Lines
 from pepper_app.errors import UserError
-from pepper_app.site.spreadsheet import Lines
 
 LARGEST_UNPACKED_MB, MOST_SHEETS = 60, 20
 CURRENCY = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|([€£$¥])')  # in a number format; [$-409] is only a locale

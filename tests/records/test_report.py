@@ -6,9 +6,9 @@ from datetime import datetime
 
 from playwright.sync_api import expect
 
-from pepper_app.shop.journal import Journal
-from pepper_app.shop.journal_file import Tally
-from pepper_app.shop.visit import Look, Visit
+from pepper_app.records.journal import Journal
+from pepper_app.records.journal_file import Tally
+from pepper_app.records.visit import Look, Visit
 from pepper_app.site.model import Object, Site
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from pepper_app.errors import UserError
-from pepper_app.shop.salvage import salvage
+from pepper_app.records.salvage import salvage
 
 VERSION = 2
 APPLICATION_ID = 0x50455050

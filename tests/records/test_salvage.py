@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from pepper_app.shop import journal as journal_module
-from pepper_app.shop.journal import Journal
-from pepper_app.shop.journal_file import read_journal
-from pepper_app.shop.salvage import PAGE
-from pepper_app.shop.visit import Look, Visit
+from pepper_app.records import journal as journal_module
+from pepper_app.records.journal import Journal
+from pepper_app.records.journal_file import read_journal
+from pepper_app.records.salvage import PAGE
+from pepper_app.records.visit import Look, Visit
 from pepper_app.site.model import Site
 from pepper_tools.soak.disk import full_disk
 

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from pepper_app.errors import UserError
-from pepper_app.site.text import decode, tidy
+from pepper_app.text import decode, tidy
 
 Row = dict[str, str]
 Lines = Iterator[tuple[int, list[str]]]  # the cells of each row that is not empty, after its line number
@@ -90,7 +90,7 @@ def _readings(path: Path, code_page: str) -> list[Callable[[], Lines]]:
     """Each way to read the file as a table: by sheet, or by separator."""
     content = path.read_bytes()
     if content.startswith(ZIP):
-        from pepper_app.site.workbook import sheets  # openpyxl takes the robot seconds to import
+        from pepper_app.catalogue.workbook import sheets  # openpyxl takes the robot seconds to import
 
         return sheets(content, path)
     if "\0" in (text := decode(content, code_page)):

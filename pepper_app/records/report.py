@@ -6,10 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pepper_app.shop.papers import fill_in
-from pepper_app.shop.store_figures import STAGES, StoreFigures
+from pepper_app.catalogue.spreadsheet import as_text, to_csv
+from pepper_app.records.papers import fill_in
+from pepper_app.records.store_figures import STAGES, StoreFigures
 from pepper_app.site.plan import draw_plan
-from pepper_app.site.spreadsheet import as_text, to_csv
 from pepper_app.site.store import Store
 
 

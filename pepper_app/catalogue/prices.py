@@ -3,7 +3,7 @@
 import math
 import re
 
-from pepper_app.site.languages import Language
+from pepper_app.languages import Language
 
 NUMBER = re.compile(r"\d(?:[\d., ']{0,20}\d)?")
 BARE = re.compile(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from pepper_app.shop.journal_file import read_journal
+from pepper_app.records.journal_file import read_journal
 from pepper_app.site.model import Object
 
 STAGES = ("passed", "eye_contact", "looked", "tapped")

@@ -11,12 +11,12 @@ from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 
+from pepper_app.catalogue.columns import recognise
+from pepper_app.catalogue.listing import Listing, with_variants
+from pepper_app.catalogue.prices import amount
+from pepper_app.catalogue.spreadsheet import SUMMARY_ROWS, read_table, refuse_repeats
 from pepper_app.errors import UserError
-from pepper_app.site.columns import recognise
-from pepper_app.site.listing import Listing, with_variants
-from pepper_app.site.prices import amount
-from pepper_app.site.spreadsheet import SUMMARY_ROWS, read_table, refuse_repeats
-from pepper_app.site.text import field_name, plain_name
+from pepper_app.text import field_name, plain_name
 
 LARGEST_MB, MOST_ROWS = 10, 20_000
 SHOWN = ("name", "price", "sale_price", "old_price", "description", "summary", "image", "variant", "x", "y", "z")

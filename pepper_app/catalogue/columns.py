@@ -7,7 +7,7 @@ feed, and plain words in a few languages. They are written as `field_name` gives
 import unicodedata
 from collections.abc import Iterable
 
-from pepper_app.site.text import field_name
+from pepper_app.text import field_name
 
 # Where a list has several columns for one meaning, the earlier name is preferred.
 _NAMES = {

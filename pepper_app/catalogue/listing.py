@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pepper_app.catalogue.prices import price_range
 from pepper_app.errors import UserError
-from pepper_app.site.prices import price_range
 from pepper_app.site.setting import REACH, Setting
 
 

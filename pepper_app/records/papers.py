@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from pepper_app.site.languages import LANGUAGES
+from pepper_app.languages import LANGUAGES
 from pepper_app.site.layout import in_words
 from pepper_app.site.model import Site
 from pepper_app.site.pictures import for_a_page

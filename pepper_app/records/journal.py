@@ -9,9 +9,7 @@ from datetime import datetime, time, timedelta
 from itertools import count
 from pathlib import Path
 
-from pepper_app.shop.event_log import EventLog
-from pepper_app.shop.events import FaultFound, SiteLoaded, Tapped, UnlistedPlaceFollowed, VisitEnded
-from pepper_app.shop.journal_file import (
+from pepper_app.records.journal_file import (
     DATED_TABLES,
     LOSS,
     OtherFormat,
@@ -22,7 +20,9 @@ from pepper_app.shop.journal_file import (
     open_journal,
     salvage_into,
 )
-from pepper_app.shop.visit import Visit
+from pepper_app.records.visit import Visit
+from pepper_app.shop.event_log import EventLog
+from pepper_app.shop.events import FaultFound, SiteLoaded, Tapped, UnlistedPlaceFollowed, VisitEnded
 from pepper_app.site.model import Site
 
 # The oldest rows go first. At 1,000 visits a day this is over two years, in about 100 MB.

@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 from shop_day import TABLE
 
-from pepper_app.shop import journal as journal_module
-from pepper_app.shop.journal import Journal
-from pepper_app.shop.report import Report
-from pepper_app.shop.visit import Look, Visit
+from pepper_app.records import journal as journal_module
+from pepper_app.records.journal import Journal
+from pepper_app.records.report import Report
+from pepper_app.records.visit import Look, Visit
 from pepper_app.site.parser import load_site
 
 HOSTILE = "=cmd|<script>alert(1)</script>"
@@ -95,8 +95,8 @@ from itertools import count
 from pathlib import Path
 import numpy as np
 from pepper_app.site.editor import Editor
-from pepper_app.shop.journal import Journal
-from pepper_app.shop.visit import Look, Visit
+from pepper_app.records.journal import Journal
+from pepper_app.records.visit import Look, Visit
 from pepper_app.site.parser import load_site
 from pepper_app.site.site_file import SiteFile
 

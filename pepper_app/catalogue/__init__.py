@@ -1,0 +1,1 @@
+"""A shop's product list: its files, columns and prices."""

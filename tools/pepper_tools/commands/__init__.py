@@ -1,0 +1,10 @@
+"""Adds the workstation's subcommands to `pepper-app`."""
+
+from typing import Any
+
+from pepper_tools.commands import collecting, models, simulation
+
+
+def add_commands(commands: Any) -> None:
+    for arguments in (simulation, collecting, models):
+        arguments.declare(commands)
