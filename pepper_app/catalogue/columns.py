@@ -35,6 +35,7 @@ _NAMES = {
     "handle": "handle url_handle handleid item_group_id",  # which a product's variants share
     "parent": "parent ubergeordnetes_produkt superior genitore",
     "sku": "sku ugs artikelnummer cod",
+    "stock": "in_stock availability is_in_stock en_stock",
     "id": "id",
     "store_view": "store_view_code",
     "x": "x",

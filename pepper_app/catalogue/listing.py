@@ -6,7 +6,6 @@ from pathlib import Path
 
 from pepper_app.catalogue.prices import price_range
 from pepper_app.errors import UserError
-from pepper_app.site.setting import REACH, Setting
 
 
 @dataclass(frozen=True)
@@ -26,15 +25,9 @@ class Listing:
     family: str = ""  # which the variants of one product share
     parent: str = ""  # for a variant with a name of its own: one of its parent's `ids`
     ids: tuple[str, ...] = ()
+    sku: str = ""
+    in_stock: bool = True
     rival: int | None = None  # the line of a different row with the same name
-
-    def position(self) -> list[float] | None:
-        if not any(self.place):
-            return None
-        if self.rival:
-            raise self.ambiguity()
-        cells = (Setting.of(text, self.path, axis, self.line) for axis, text in zip("xyz", self.place, strict=True))
-        return [cell.number(*span, "metres") for cell, span in zip(cells, (REACH, REACH, (0, 3)), strict=True)]
 
     def ambiguity(self) -> UserError:
         return UserError(

@@ -1,6 +1,7 @@
 """What Pepper can say and show about one thing on display."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,12 @@ class Product:
     image: Path | None = None
     old_price: str = ""  # during a sale
     cells: dict[str, str] = field(default_factory=dict, compare=False)  # its whole row, by `field_name`
+    spoken_price: str = ""  # for the voice, with the currency as a word
+    amount: Decimal | None = None  # the price, where it is one plain amount, and not a range or "2 for 5"
+    currency: str = ""  # of the amount. Only amounts of the same currency can be compared
+    sku: str = ""
+    in_stock: bool = True  # unless the catalogue surely says otherwise
+    group: str = ""  # what Pepper calls it together with its neighbours, such as "the jams"
 
     def text_of(self, field_name: str) -> str:
         return getattr(self, field_name) if field_name in OWN_FIELDS else self.cells.get(field_name, "")

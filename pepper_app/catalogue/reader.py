@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
@@ -31,12 +30,6 @@ class Catalogue:
     sums: dict[str, Listing] = field(default_factory=dict)  # rows that look like a total, and are left out
     headings: dict[str, str] = field(default_factory=dict)  # every column's, by `field_name`
     understood: dict[str, list[str]] = field(default_factory=dict)  # the headings that were taken for each meaning
-
-    def position_of(self, name: str) -> list[float] | None:
-        """Where the catalogue places a product. A faulty position that the site file overrides counts as none."""
-        with suppress(KeyError, UserError):
-            return self.listings[name.casefold()].position()
-        return None
 
     def keeping(self, names: Collection[str]) -> "Catalogue":
         """A row that a site places by name is a product, however much it looks like a total."""
@@ -105,6 +98,8 @@ class _Row:
             self.get("handle") or (name if variant else ""),
             self.get("parent"),
             (*self.all("sku"), *(f"id:{number}" for number in self.all("id"))),
+            self.get("sku"),
+            field_name(self.get("stock")) not in ("0", "no", "false", "out_of_stock"),
         )
 
     def _prices(self, today: date) -> tuple[str, str]:

@@ -2,12 +2,15 @@
 
 import difflib
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 
 import numpy as np
 
+from pepper_app.catalogue.listing import Listing
 from pepper_app.catalogue.prices import with_currency
 from pepper_app.catalogue.product import Product
 from pepper_app.catalogue.reader import FAILED_FORMULA, Catalogue
+from pepper_app.errors import UserError
 from pepper_app.kinematics import Joints
 from pepper_app.languages import Language
 from pepper_app.site.folder import Folder
@@ -48,7 +51,7 @@ def placed_objects(entries: list[Setting], catalogue: Catalogue, off_display: Co
         if "instead_of" not in entry.entries():
             add(entry_name(entry), _position(entry, "position"), entry)
     for key, listing in catalogue.listings.items():
-        if key not in objects and key not in off_display and (position := listing.position()):
+        if key not in objects and key not in off_display and (position := _place_of(listing)):
             if (move := moves.get(key)) and _position(move, "instead_of") == position:
                 add(entry_name(move), _position(move, "position"), move)
             else:
@@ -59,12 +62,30 @@ def placed_objects(entries: list[Setting], catalogue: Catalogue, off_display: Co
 def overrides(entries: list[Setting], catalogue: Catalogue) -> Iterator[str]:
     """A doubt for each entry that hides a different position in the catalogue."""
     for entry in entries:
-        listed = catalogue.position_of(name := entry_name(entry))
+        listed = listed_position(catalogue, name := entry_name(entry))
         if listed and "instead_of" not in entry.entries() and listed != _position(entry, "position"):
             yield (
                 f"The site file overrides the catalogue's position for {name}. "
                 "To use the catalogue's, delete it under `objects`. To keep it, place it again on the staff page."
             )
+
+
+def listed_position(catalogue: Catalogue, name: str) -> list[float] | None:
+    """Where the catalogue places a product. A faulty position that the site file overrides counts as none."""
+    with suppress(KeyError, UserError):
+        return _place_of(catalogue.listings[name.casefold()])
+    return None
+
+
+def _place_of(listing: Listing) -> list[float] | None:
+    if not any(listing.place):
+        return None
+    if listing.rival:
+        raise listing.ambiguity()
+    cells = (
+        Setting.of(text, listing.path, axis, listing.line) for axis, text in zip("xyz", listing.place, strict=True)
+    )
+    return [cell.number(*span, "metres") for cell, span in zip(cells, (REACH, REACH, (0, 3)), strict=True)]
 
 
 def _position(entry: Setting, key: str) -> list[float]:
@@ -80,16 +101,27 @@ class Products:
         self._catalogue, self._pictures, self._folder = catalogue, pictures, folder
         self._priced = lambda price: with_currency(price, currency, language)
 
-    def named(self, name: str) -> Product:
+    def named(self, name: str, group: str) -> Product:
         listing, picture = self._catalogue.listings.get(name.casefold()), self._picture(name)
         image = find_picture(self._folder, picture) if picture else None
         if listing is None:
-            return Product(name, image=image)
+            return Product(name, image=image, group=group)
         if listing.rival:
             raise listing.ambiguity()
         price, old_price = self._priced(listing.price), self._priced(listing.old_price)
         cells = {column: without_markup(cell) for column, cell in listing.cells.items()}
-        return Product(listing.name, price, without_markup(listing.description), image, old_price, cells)
+        return Product(
+            listing.name,
+            price,
+            without_markup(listing.description),
+            image,
+            old_price,
+            cells,
+            price,
+            sku=listing.sku,
+            in_stock=listing.in_stock,
+            group=group,
+        )
 
     def doubts(self, products: dict[str, Product]) -> Iterator[str]:
         listings = self._catalogue.listings

@@ -86,7 +86,7 @@ def _set(mapping: CommentedMap, key: str, value: Any) -> None:
 
 def _as_typed(value: Any) -> Any:
     if isinstance(value, dict):
-        return CommentedMap({key: _as_typed(inner) for key, inner in value.items()})
+        return CommentedMap({_as_typed(key): _as_typed(inner) for key, inner in value.items()})
     if isinstance(value, list):
         (items := CommentedSeq(map(_as_typed, value))).fa.set_flow_style()
         return items

@@ -1,6 +1,7 @@
 """The changes that staff make to a site. Each is checked before it replaces anything, and can be undone."""
 
 import math
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from pepper_app.catalogue.reader import Catalogue
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, length, rotation
+from pepper_app.site.display import listed_position
 from pepper_app.site.document import Document
 from pepper_app.site.history import Version
 from pepper_app.site.model import Site
@@ -27,6 +29,7 @@ SETTINGS = {
     "currency": "the currency",
     "card": "what cards show",
     "contact": "the privacy contact",
+    "listen": "whether Pepper listens",
     "retention_days": "how long visits are kept",
 }
 
@@ -55,28 +58,50 @@ class Editor:
         return self._file.reload() if self._file else None
 
     def place(self, name: str, base: Array) -> None:
-        with self.file.editing() as document:
+        with self.file.editing():
             site = self.file.site
-            # However the name was typed, the product keeps its spelling, and so its history.
-            known = site.find(name) or site.catalogue.listings.get(name.casefold())
-            name = known.name if known else name
-            _put(document, site, name, np.round(base + np.array([0, 0, CENTRE_ABOVE_BASE]), 3).tolist())
-            document.set("off_display", [other for other in site.off_display if other != name.casefold()] or None)
-            self.file.save(document, f"{'Moved' if site.find(name) else 'Placed'} {name}")
+            what = "Moved {product}" if site.find(name) else "Placed {product}"
+            centre = base + np.array([0, 0, CENTRE_ABOVE_BASE])
+            self.arrange({name: centre}, what=what.format(product=_as_known(site, name)))
+
+    def arrange(
+        self,
+        centres: Mapping[str, Sequence[float] | Array],
+        visitor: Sequence[float] | None = None,
+        table_height: float | None = None,
+        remove: Sequence[str] = (),
+        what: str = "Arranged the display",
+    ) -> None:
+        """Places or moves products, takes others off the display, and moves the visitors' mark, all as one change."""
+        with self.file.editing() as document:
+            site, placed = self.file.site, {name.casefold() for name in centres}
+            off_display = [key for key in site.off_display if key not in placed]
+            for thing in filter(None, (site.find(name) for name in remove if name.casefold() not in placed)):
+                document.remove_object(thing.name)
+                off_display += [thing.name] if listed_position(site.catalogue, thing.name) else []
+            for name, centre in centres.items():
+                name = _as_known(site, name)
+                document.set_object(name, _to_the_millimetre(centre), listed_position(site.catalogue, name))
+            document.set("off_display", off_display or None)
+            if visitor is not None:
+                document.set("visitor", _to_the_millimetre(visitor))
+            if table_height is not None:
+                document.set("table", {"height": round(table_height, 3)})
+            self.file.save(document, what)
 
     def remove(self, name: str) -> None:
-        with self.file.editing() as document:
-            site = self.file.site
-            if thing := site.find(name):
-                document.remove_object(thing.name)
-                if site.catalogue.position_of(name):
-                    document.set("off_display", [*site.off_display, thing.name])
-                self.file.save(document, f"Removed {thing.name}")
+        with self.file.editing():
+            if thing := self.file.site.find(name):
+                self.arrange({}, remove=[name], what=f"Removed {thing.name}")
 
     def set_visitor(self, place: list[float]) -> None:
+        self.arrange({}, place, what="Changed where visitors stand")
+
+    def set_groups(self, groups: Mapping[str, Sequence[str]]) -> None:
+        """Replaces all the groups that the site file names. Each has its products' names."""
         with self.file.editing() as document:
-            document.set("visitor", place)
-            self.file.save(document, "Changed where visitors stand")
+            document.set("groups", {name: list(members) for name, members in groups.items() if members} or None)
+            self.file.save(document, "Changed the groups")
 
     def change_settings(self, settings: dict[str, Any]) -> None:
         """Sets keys of the site file that are among `SETTINGS`. None brings back a key's default."""
@@ -87,7 +112,7 @@ class Editor:
 
     def realign(self, seen: dict[str, Array]) -> None:
         """Moves the whole site so that two of its objects are where they were seen."""
-        with self.file.editing() as document:
+        with self.file.editing():
             site = self.file.site
             known = np.array([thing.position[:2] for name in seen if (thing := site.find(name))])
             found = np.array([point[:2] for point in seen.values()])
@@ -100,12 +125,10 @@ class Editor:
             turn = rotation("z", math.atan2(*now[::-1]) - math.atan2(*was[::-1]))[:2, :2]
 
             def moved(position: tuple[float, ...]) -> list[float]:
-                return [*np.round(turn @ (position[:2] - known.mean(0)) + found.mean(0), 3).tolist(), *position[2:]]
+                return [*turn @ (position[:2] - known.mean(0)) + found.mean(0), *position[2:]]
 
-            for thing in site.objects:
-                _put(document, site, thing.name, moved(thing.position))
-            document.set("visitor", moved(site.visitor))
-            self.file.save(document, "Realigned the display")
+            centres = {thing.name: moved(thing.position) for thing in site.objects}
+            self.arrange(centres, moved(site.visitor), what="Realigned the display")
 
     def replace_catalogue(self, name: str, content: bytes, preview: bool = False) -> Site:
         """Gives the site with this catalogue. For a `preview`, nothing is saved.
@@ -116,11 +139,11 @@ class Editor:
             old, upload = self.file.site, self.file.history.keep_upload(name, content)
             document.set("catalogue", upload)
             was, new = old.catalogue, self._read_alone(upload, old)
-            moved = {key for key in new.listings if new.position_of(key) != was.position_of(key)}
+            moved = {key for key in new.listings if listed_position(new, key) != listed_position(was, key)}
             dropped = was.listings.keys() - new.listings.keys() - new.sums.keys()
             for thing in old.objects:
                 key = thing.name.casefold()
-                if key in dropped or (key in moved and new.position_of(key)):
+                if key in dropped or (key in moved and listed_position(new, key)):
                     document.remove_object(thing.name)
                 elif key in moved:  # the new list has no position for it, so it stays where it is
                     document.set_object(thing.name, list(thing.position), None)
@@ -164,8 +187,14 @@ class Editor:
         return self.file.try_out(document.content()).catalogue
 
 
-def _put(document: Document, site: Site, name: str, position: list[float]) -> None:
-    document.set_object(name, position, site.catalogue.position_of(name))
+def _as_known(site: Site, name: str) -> str:
+    """However the name was typed, the product keeps its spelling, and so its history."""
+    known = site.find(name) or site.catalogue.listings.get(name.casefold())
+    return known.name if known else name
+
+
+def _to_the_millimetre(metres: Sequence[float] | Array) -> list[float]:
+    return [round(float(value), 3) for value in metres]
 
 
 def _pictured_by(site: Site, file: str) -> list[str]:

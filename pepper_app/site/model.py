@@ -15,9 +15,8 @@ from pepper_app.site.hours import Hours
 from pepper_app.site.layout import layout_warnings
 from pepper_app.site.store import Store
 
-FORMAT = 2  # it adds keys to format 1, and changes the meaning of none
+FORMAT = 3  # each adds keys to the one before, and changes the meaning of none
 ADULT_EYE_HEIGHT = 1.55
-RETENTION_DAYS = 395  # thirteen months, to compare a month with the same one a year before
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,9 @@ class Site:
     store: Store = field(default_factory=Store)
     currency: str | None = None
     card: tuple[str, ...] = ()  # the catalogue's further columns that a card shows, by `field_name`
-    retention_days: int = RETENTION_DAYS
+    listen: bool = False
+    groups: dict[str, tuple[str, ...]] = field(default_factory=dict)  # as the site file has them; see `Product.group`
+    retention_days: int | None = None  # only if the site file names a period. The journal keeps its own
     files: dict[str, str] = field(default_factory=dict)  # the "catalogue" and the "logo", as the site file names them
     pictures: dict[str, str] = field(default_factory=dict)  # files that override the catalogue's, by case-folded name
     off_display: tuple[str, ...] = ()  # products that the catalogue places, but staff have removed
@@ -94,6 +95,8 @@ class Site:
             "pictures": self.pictures or None,
             "currency": self.currency,
             "card": list(self.card) or None,
+            "groups": {name: list(members) for name, members in self.groups.items()} or None,
+            "listen": self.listen or None,
             "behaviours": [behaviour.name for behaviour in self.behaviours],
             "language": self.language,
             "hours": self.hours and self.hours.as_json(),

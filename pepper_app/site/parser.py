@@ -15,7 +15,7 @@ from pepper_app.site.behaviour_parser import BehaviourParser
 from pepper_app.site.display import Products, entry_name, overrides, placed_objects
 from pepper_app.site.folder import Folder
 from pepper_app.site.hours import Hours
-from pepper_app.site.model import FORMAT, RETENTION_DAYS, Site, Timing
+from pepper_app.site.model import FORMAT, Site, Timing
 from pepper_app.site.pictures import find_picture
 from pepper_app.site.setting import REACH, Setting, did_you_mean
 from pepper_app.site.store import Store
@@ -25,12 +25,11 @@ from pepper_app.text import field_name
 SHIPPED = Path(str(files("pepper_app.behaviors")))
 EXAMPLES = SHIPPED / "sites"
 MOST_BEHAVIOURS = 100
-BEHAVIOURS = ("invitation", "greeting", "pitch", "question", "guess", "show-me", "tour", "suggestion")
 # All that deciding uses.
 LAYOUT_KEYS = ("format", "objects", "table", "visitor", "timing", "camera", "follow_unlisted", "require_eye_contact")
-PRODUCT_KEYS = ("catalogue", "off_display", "pictures", "currency", "card")
+PRODUCT_KEYS = ("catalogue", "off_display", "pictures", "currency", "card", "groups")
 STORE_KEYS = ("name", "logo", "colour", "contact", "hours", "timezone", "retention_days")
-VOICE_KEYS = ("language", "tablet", "behaviours")
+VOICE_KEYS = ("language", "tablet", "behaviours", "listen")
 KEYS = (*LAYOUT_KEYS, *PRODUCT_KEYS, *STORE_KEYS, *VOICE_KEYS)
 
 Keys = dict[str, Setting]
@@ -43,6 +42,11 @@ def find_site(source: str | Path) -> Path:
     if path is None:
         raise UserError(f"There is no site file {source}. Check the path, or name an example: {', '.join(examples)}.")
     return path
+
+
+def shipped_behaviours() -> dict[str, Path]:
+    """A site that lists no behaviours has all of these."""
+    return {path.stem: path for path in sorted(SHIPPED.glob("*.yaml"))}
 
 
 def load_site(source: str | Path) -> Site:
@@ -66,6 +70,8 @@ def parse_site(file: Setting, folder: Folder | None = None) -> Site:
     pictures = keys["pictures"].entries() if "pictures" in keys else {}
     picture_files = {name.casefold(): file.text() for name, file in pictures.items()}
     products = Products(catalogue, picture_files, currency, language, folder)
+    groups = _groups(keys)
+    group_of = {member.casefold(): name for name, members in groups.items() for member in members}
     beyond_the_objects = round(max([0.9] + [thing.position[0] + 0.45 for thing in objects.values()]), 3), 0.0
     site = Site(
         objects=tuple(objects.values()),
@@ -73,7 +79,7 @@ def parse_site(file: Setting, folder: Folder | None = None) -> Site:
         visitor=tuple(keys["visitor"].numbers("metres", x=REACH, y=REACH)) if "visitor" in keys else beyond_the_objects,
         timing=Timing(**_numbers(keys.get("timing"), asdict(Timing()), 0.1, 10, "seconds")),
         camera=Intrinsics(**_numbers(keys.get("camera"), asdict(Intrinsics.pepper()), 150, 1500, "pixels at 640x480")),
-        products={thing.name: products.named(thing.name) for thing in objects.values()},
+        products={thing.name: products.named(thing.name, group_of.get(key, "")) for key, thing in objects.items()},
         catalogue=catalogue,
         behaviours=_behaviours(keys, BehaviourParser(language.name, set(objects), catalogue.headings), folder),
         language=language.name,
@@ -85,6 +91,8 @@ def parse_site(file: Setting, folder: Folder | None = None) -> Site:
         store=_store(keys, folder),
         currency=currency,
         card=tuple(field_name(item.text()) for item in _items(keys, "card", "a column")),
+        listen="listen" in keys and keys["listen"].flag(),
+        groups=groups,
         retention_days=_retention_days(keys),
         files={key: keys[key].text() for key in ("catalogue", "logo") if key in keys},
         pictures=picture_files,
@@ -143,12 +151,22 @@ def _colour(setting: Setting) -> str:
     return "#" + "".join(digit * (6 // len(match[1])) for digit in match[1])
 
 
-def _retention_days(keys: Keys) -> int:
-    return round(keys["retention_days"].number(1, 3650, "days")) if "retention_days" in keys else RETENTION_DAYS
+def _groups(keys: Keys) -> dict[str, tuple[str, ...]]:
+    groups = keys["groups"].entries().values() if "groups" in keys else ()
+    group_of: dict[str, str] = {}
+    for group in groups:
+        for member in group.items("a product"):
+            if (other := group_of.setdefault(member.text().casefold(), group.name)) != group.name:
+                raise member.mistake(f"'{member.text()}' is in both '{other}' and '{group.name}'. Keep it in one.")
+    return {group.name: tuple(member.text() for member in group.items("a product")) for group in groups}
+
+
+def _retention_days(keys: Keys) -> int | None:
+    return round(keys["retention_days"].number(1, 3650, "days")) if "retention_days" in keys else None
 
 
 def _behaviours(keys: Keys, parser: BehaviourParser, folder: Folder) -> tuple[Behaviour, ...]:
-    paths = {name: SHIPPED / f"{name}.yaml" for name in BEHAVIOURS}
+    paths = shipped_behaviours()
     if "behaviours" in keys:
         entries = keys["behaviours"].items("a behaviour")
         if len(entries) > MOST_BEHAVIOURS:
@@ -160,6 +178,10 @@ def _behaviours(keys: Keys, parser: BehaviourParser, folder: Folder) -> tuple[Be
 def _doubts(site: Site) -> Iterator[str]:
     if "logo" in site.files and not site.store.logo:
         yield f"The logo, '{site.files['logo']}', is missing. Add it on the staff page, or to the site's folder."
+    for group, members in site.groups.items():
+        for name in members:
+            if not (site.find(name) or name.casefold() in site.catalogue.listings):
+                yield f"The group '{group}' has '{name}', but no product has that name. Check it."
     for column in site.card:
         if column not in site.catalogue.headings:
             yield f"Cards are to show '{column}', but the catalogue has no such column. Add it, or take it off them."

@@ -73,9 +73,6 @@ class SiteFile:
             self.reload()
             if not (version := self.history.get(number)):
                 raise UserError("That version is no longer kept. Choose a later one.")
-            if (days := self.try_out(version.text.encode()).retention_days) < self.site.retention_days:
-                mend = "If you want that, shorten the period under Store first."
-                raise UserError(f"That version would delete all visits older than {days} days, for good. {mend}")
             last = self.history.versions[-1]
             what = f"Undid: {last.undoes}" if last.before == number else f"Went back to {version.at}"
             self._replace(version.text.encode(), what, version)

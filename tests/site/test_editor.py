@@ -109,11 +109,22 @@ def test_undo_walks_back_and_outlasts_a_restart(editor, tmp_path):
     assert list(places(editor)) == ["null", "Jam"]
 
 
-def test_going_back_deletes_no_visits(editor):
-    editor.change_settings({"retention_days": 1000})
-    with pytest.raises(UserError, match="would delete all visits older than 395 days"):
-        undo(editor)
-    assert editor.file.site.retention_days == 1000
+def test_a_whole_arrangement_is_one_change(editor):
+    before = places(editor)
+    editor.arrange({"candle": [0.7, 0, 0.8], "TEA": np.array([0.7, 0.4, 0.8])}, (1.2, 0.1), 0.75, remove=["jam", "007"])
+    assert places(editor) == {"null": (0.8, -0.6), "Candle": (0.7, 0), "Tea": (0.7, 0.4)}
+    assert (editor.file.site.visitor, editor.file.site.table_height) == ((1.2, 0.1), 0.75)
+    undo(editor)
+    assert (places(editor), editor.file.site.table_height) == (before, None)
+
+
+def test_staff_name_groups(editor):
+    editor.set_groups({"Breakfast: sweet": ["tea", "Jam", "Candle"], "empty": []})
+    assert [one.group for one in editor.file.site.products.values()] == ["", "", *["Breakfast: sweet"] * 2]
+    with pytest.raises(UserError, match="'Tea' is in both 'a' and 'b'"):
+        editor.set_groups({"a": ["tea"], "b": ["Tea"]})
+    editor.set_groups({"a": ["Tee"]})
+    assert "has 'Tee', but no product" in editor.file.site.warnings()[0]
 
 
 def test_a_hand_edit_with_a_typo_is_never_overwritten(editor, tmp_path):

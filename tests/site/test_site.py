@@ -75,7 +75,7 @@ def test_names_stay_as_typed(load, name):
         (SMALLEST.replace("0.60, 0.30, 0.80", "-1, 0, 1"), "cannot bring 'mug'"),
         (SMALLEST + "objects: []", "'objects' is given twice"),
         (SMALLEST.replace("  -", "\t-"), "Indent with spaces"),
-        (SMALLEST + "format: 3", "Upgrade"),
+        (SMALLEST + "format: 4", "Upgrade"),
         (SMALLEST + "hours: 9-5", "24-hour clock"),
         (SMALLEST + "hours: 9:00-5:30", "would run overnight. Write the 24-hour clock, as 09:00-17:30"),
         (SMALLEST + "hours: {lundi: 9-17}", "'lundi' is no day"),

@@ -1,13 +1,13 @@
 // The store's own settings, and how they look: on this page, and in the preview of the tablet.
 import { byId } from "../live.js";
 import { ask, on, upload } from "./api.js";
-import { action, numberIn, showValue, takeFiles } from "./controls.js";
+import { action, showValue, takeFiles } from "./controls.js";
 import { forTheTablet, tabletAddress } from "./pictures.js";
 
 const USUAL_HOURS = "09:00-18:00";
 const settings = document.querySelectorAll("[data-setting]");
 const days = [...byId("hours").querySelectorAll("input")];
-let previewAddress, savedHours, savedRetention;
+let previewAddress, savedHours;
 
 async function save(changes) {
   await ask("settings", "PATCH", changes);
@@ -44,7 +44,7 @@ on("site", ({ site, overview }) => {
     byId("language").append(...options);
   }
   for (const field of settings) showValue(field, site[field.dataset.setting]);
-  showValue(byId("retention"), (savedRetention = site.retention_days));
+  byId("listen").checked = Boolean(site.listen);
   showBrand(overview);
   showHours(site.hours);
   byId("tablet-link").href = previewAddress = tabletAddress(overview, "", { preview: 1 });
@@ -53,11 +53,7 @@ on("site", ({ site, overview }) => {
 
 for (const field of settings) field.onchange = action(() => save({ [field.dataset.setting]: field.value.trim() || null }));
 
-byId("retention").onchange = action(({ target }) => {
-  const days = Math.round(numberIn(target));
-  if (days >= savedRetention || confirm(`Delete all visits older than ${days} days? Undo cannot bring them back.`)) return save({ retention_days: days });
-  target.value = savedRetention;
-});
+byId("listen").onchange = action(({ target }) => save({ listen: target.checked || null }));
 
 byId("logo").onchange = action(async ({ target }) => {
   await upload("logo", "PUT", await forTheTablet(takeFiles(target)[0]));
