@@ -19,13 +19,12 @@ from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.web.server import LOOPBACK, Server
 from pepper_tools.collect.enrolment import CONSENT
+from pepper_tools.collect.erasure import Erasure, erase
 from pepper_tools.collect.lab import Lab, load_lab
 from pepper_tools.collect.page import collect_app
 from pepper_tools.collect.protocols import screen_trials, table_trials
 from pepper_tools.collect.session import Equipment, Session
 from pepper_tools.collect.store import Store
-from pepper_tools.collect.uses import uses
-from pepper_tools.dataset import person
 from pepper_tools.webcam import webcam
 
 log = logging.getLogger(__name__)
@@ -34,11 +33,10 @@ FPS = 15
 ROUNDS = {"screen": 1, "table": 3}
 
 
-def collect(options: Namespace) -> None:
+def collect(options: Namespace) -> int:
     store = Store(options.dataset)
     if options.erase is not None:
-        _erase(store, person({"subject": options.erase.strip()}) or "")
-        return
+        return _report(erase(store, options.erase))
     if not options.robot or (options.protocol == "table" and not options.site):
         raise UserError("Give --robot, and for the table protocol --site. See `pepper-app collect --help`.")
     store.rows()  # a damaged file is refused before anybody has stood in front of the robot
@@ -56,20 +54,26 @@ def collect(options: Namespace) -> None:
             raise UserError(f"The robot is not ready ({error}). Wait until it has started, or restart it.") from error
         voice = stack.enter_context(closing(Performer(link)))
         equipment = Equipment(pepper, voice, FaceFinder(), time.monotonic, time.sleep, second)
-        app = collect_app(Session(store, site, plan, equipment), consent)
-        server = stack.enter_context(closing(Server(app, LOOPBACK, options.port)))
+        session = Session(store, site, plan, equipment)
+        stack.callback(session.end)
+        server = stack.enter_context(closing(Server(collect_app(session, consent), LOOPBACK, options.port)))
         log.info("Open %s on the participant's screen (Ctrl-C stops; the same command carries on)", server.url)
         stop.wait()
+    return 0
 
 
-def _erase(store: Store, name: str) -> None:
-    outputs = uses(store.folder, name)
-    print(f"Erased {name}: {store.erase(name)} frames, their labels and the consent.")
-    if outputs:
-        print(f"These still name {name}, or were trained on them. Delete them, or make them again:")
-        for output in outputs:
-            print(f"  {output}{'' if output.exists() else ' (since moved or deleted)'}")
+def _report(erasure: Erasure) -> int:
+    name, frames = erasure.name, erasure.frames
+    if erasure.left:
+        print(f"The erasure of {name} is not complete. {frames} frames are gone from the labels, with any consent.")
+        print(f"These still show {name}, name them or were trained on them. Delete them, or make them again:")
+        print("\n".join(f"  {path}" for path in erasure.left))
+    else:
+        print(f"Erased {name}: {frames} frames, their labels and the consent.")
+    for result in erasure.moved:
+        print(f"{result} was made from their data, and has been moved or deleted since.")
     print("Check any other evaluation.json, evaluation.html or fine-tuned model, robots that run one, and backups.")
+    return 1 if erasure.left else 0
 
 
 def _consent(options: Namespace) -> str:

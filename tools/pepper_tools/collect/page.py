@@ -41,6 +41,7 @@ def collect_app(session: Session, consent: str) -> Flask:
         ("POST", "keep", lambda: session.store_look(JsonRequest().optional_text("key"))),
         ("PUT", "redo", session.redo),
         ("PUT", "skip", session.skip),
+        ("PUT", "again", session.try_again),
         ("PUT", "end", session.end),
     ):
         app.add_url_rule(f"/api/{name}", name, partial(answer, act), methods=[method])
@@ -53,7 +54,7 @@ def _state(session: Session, form: Form) -> dict[str, Any]:
     trial = sitting.waiting[0] if sitting.waiting else None
     return {
         "participant": sitting.participant.name,
-        "done": sitting.total - len(sitting.waiting),
+        "done": sitting.total - sitting.missing,
         "total": sitting.total,
         "trial": trial
         and {

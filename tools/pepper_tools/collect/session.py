@@ -1,5 +1,6 @@
 """Takes one participant after another through a protocol."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -20,6 +21,8 @@ from pepper_tools.collect.presence import Attendance, eyes_in, on_the_spot
 from pepper_tools.collect.protocols import Trial, still_to_do
 from pepper_tools.collect.sitting import Look, Shot, Sitting
 from pepper_tools.collect.store import Participant, Store, Withdrawn
+
+log = logging.getLogger(__name__)
 
 FRAMES = 10
 SETTLE, PATIENCE, POLL = 0.8, 12.0, 0.04  # seconds
@@ -55,9 +58,22 @@ class Session:
         self.sitting, self.notice = Sitting(participant, Attendance(self._kit.clock()), len(trials), waiting), ""
 
     def end(self, reason: str = "Pepper has stopped.") -> None:
-        if self.sitting and self.sitting.waiting:
+        sitting, self.sitting = self.sitting, None
+        if not sitting:
+            return
+        if sitting.missing:
             self.notice = f"{reason} To carry on, agree again with the same code."
-        self.sitting = None
+        self._tell_the_researcher(sitting)
+
+    def _tell_the_researcher(self, sitting: Sitting) -> None:
+        name, total = sitting.participant.name, sitting.total
+        tally = f"{name} has {total - sitting.missing} of {total} looks recorded."
+        if sitting.missing:
+            log.warning("warning: %s They can carry on under the same code.", tally)
+        else:
+            log.info("%s", tally)
+        if wrong := sum(row.get("attentive") == "0" for row in self.store.done(name).values()):
+            log.warning("warning: %s pressed the wrong arrow in %d of them, which `evaluate` leaves out.", name, wrong)
 
     def end_if_over(self) -> None:
         """Ends the sitting of someone who has been erased, or has left."""
@@ -124,12 +140,17 @@ class Session:
             sitting.waiting.insert(0, sitting.stored.pop())
 
     def skip(self) -> None:
-        """Leaves a look for another sitting, so that one which is always refused stops nobody."""
+        """Leaves a look for later, so that one which is always refused stops nobody."""
         sitting = self._current()
         sitting.look = None
-        del sitting.waiting[:1]
-        if not (sitting.waiting or sitting.stored):
-            self.end()
+        if sitting.waiting:
+            sitting.skipped.append(trial := sitting.waiting.pop(0))
+            log.warning("warning: %s skipped %s.", sitting.participant.name, trial.object or trial.name)
+
+    def try_again(self) -> None:
+        """Asks for the skipped looks once more."""
+        sitting = self._current()
+        sitting.waiting, sitting.skipped = sitting.waiting + sitting.skipped, []
 
     def _current(self) -> Sitting:
         self.end_if_over()

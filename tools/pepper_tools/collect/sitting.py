@@ -58,7 +58,12 @@ class Sitting:
     total: int
     waiting: list[Trial]
     stored: list[Trial] = field(default_factory=list)
+    skipped: list[Trial] = field(default_factory=list)
     look: Look | None = None
+
+    @property
+    def missing(self) -> int:
+        return len(self.waiting) + len(self.skipped)
 
     @property
     def trial(self) -> Trial:
@@ -69,4 +74,5 @@ class Sitting:
     @property
     def eyes(self) -> Array:
         """Where they should be."""
-        return np.array([*(self.waiting[0] if self.waiting else self.stored[-1]).place, self.participant.eye_height])
+        trial = self.waiting[0] if self.waiting else (self.stored or self.skipped)[-1]
+        return np.array([*trial.place, self.participant.eye_height])

@@ -42,7 +42,7 @@ class Store:
     """
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self._lock = folder, FileLock(folder / ".lock")
+        self.folder, self.lock = folder, FileLock(folder / ".lock")
 
     def rows(self) -> list[Row]:
         labels = self.folder / LABELS
@@ -65,7 +65,7 @@ class Store:
         """Stores a consent. An earlier one is kept beside it, and an earlier height is corrected in the labels."""
         own = self.folder / participant.name
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        with self._lock:
+        with self.lock:
             own.mkdir(0o700, exist_ok=True)
             if earlier := self.participant(participant.name):
                 shutil.copy(own / CONSENT, own / f"consent-{len(list(own.glob('consent*.json')))}.json")
@@ -75,7 +75,7 @@ class Store:
 
     def add(self, participant: Participant, shots: list[tuple[Row, Array, Intrinsics]]) -> None:
         """Stores one trial. Its labels come last, so an interruption leaves it either whole or still to do."""
-        with self._lock:
+        with self.lock:
             if not self.has_consent(participant):
                 raise Withdrawn
             for row, image, intrinsics in shots:
@@ -86,29 +86,25 @@ class Store:
             self._append([row for row, _, _ in shots])
 
     def discard(self, name: str, trial: str) -> None:
-        with self._lock:
-            self._remove(lambda row: (person(row), row.get("trial")) == (name, trial))
+        self.remove(lambda row: (person(row), row.get("trial")) == (name, trial))
 
-    def erase(self, name: str) -> int:
-        """Removes a participant, and returns how many frames were theirs."""
-        consent = self.folder / name / CONSENT
-        if not consent.exists() and not self.done(name):
-            raise UserError(f"{self.folder} has no participant '{name}'. Check the name.")
-        with self._lock:
-            frames = self._remove(lambda row: person(row) == name)
-            if consent.exists():
-                shutil.rmtree(consent.parent)
-        return frames
+    def picture(self, row: Row) -> Path:
+        return (self.folder / row.get("image", "").replace("\\", "/")).resolve()
 
-    def _remove(self, is_unwanted: Callable[[Row], bool]) -> int:
-        """The pictures go first, so that a removal that is cut short can be repeated."""
-        rows = self.rows()
-        unwanted = [self.folder / row["image"].replace("\\", "/") for row in rows if is_unwanted(row)]
-        for path in unwanted:
-            if path.resolve().is_relative_to(self.folder.resolve()):
-                path.unlink(missing_ok=True)
-        self._write([row for row in rows if not is_unwanted(row)])
-        return len(unwanted)
+    def remove(self, is_unwanted: Callable[[Row], bool]) -> int:
+        """Removes rows, and counts them. Their pictures go first, so that a removal that is cut short can be repeated.
+
+        Labels may name any path, so a picture outside the dataset is never deleted.
+        """
+        with self.lock:
+            kept, rows = [], self.rows()
+            for row in rows:
+                if not is_unwanted(row):
+                    kept.append(row)
+                elif (picture := self.picture(row)).is_relative_to(self.folder.resolve()) and picture.is_file():
+                    picture.unlink()
+            self._write(kept)
+        return len(rows) - len(kept)
 
     def _append(self, rows: list[Row]) -> None:
         """Rewrites the whole file only if it is not as this class writes it, or lacks a column."""

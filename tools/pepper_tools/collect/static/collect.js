@@ -141,6 +141,12 @@ async function step(state) {
     problem = null;
     return key === "s" ? ask("PUT", "skip") : state;
   }
+  if (!state.trial && state.done < state.total) {
+    const tally = `Only ${state.done} of ${state.total} looks were recorded. Please tell the researcher.`;
+    const key = await announce(`${tally}\nPress the space bar to try the others again, or F to finish without them.`, "f");
+    spot = null;
+    return key === "backspace" ? state : ask("PUT", key === "f" ? "end" : "again");
+  }
   if (!state.trial) {
     const key = await announce("That was the last one. Thank you.\nPress the space bar.");
     return key === " " ? ask("PUT", "end") : state;

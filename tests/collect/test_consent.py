@@ -16,6 +16,7 @@ from pepper_app.geometry import length
 from pepper_app.site.model import Site
 from pepper_tools.collect import presence, session
 from pepper_tools.collect.enrolment import CONSENT
+from pepper_tools.collect.erasure import erase
 from pepper_tools.collect.lab import Lab
 from pepper_tools.collect.protocols import screen_trials, table_trials
 from pepper_tools.collect.store import Participant, Store
@@ -95,9 +96,9 @@ def test_nothing_is_stored_for_someone_who_is_erased_meanwhile(at_a_table, brows
     page = at_a_table().open(browser, "p01")
     page.route("**/api/watch", lambda route: None)  # the page must not be the one to notice
     if when == "before the space bar":
-        Store(folder).erase("p01")
+        erase(Store(folder), "p01")
     else:
-        page.route("**/api/keep", lambda route: (Store(folder).erase("p01"), route.continue_()))
+        page.route("**/api/keep", lambda route: (erase(Store(folder), "p01"), route.continue_()))
     page.keyboard.press(" ")
     asks_for_consent(page, "have been erased")
     assert (list(folder.glob("p01*")), Store(folder).rows()) == ([], [])
@@ -105,7 +106,7 @@ def test_nothing_is_stored_for_someone_who_is_erased_meanwhile(at_a_table, brows
 
 def test_an_erasure_waits_for_the_look_that_is_being_written(at_a_table, folder, monkeypatch):
     enrol(room := at_a_table())
-    erasing, declare = threading.Thread(target=Store(folder).erase, args=["p01"]), Store._declare
+    erasing, declare = threading.Thread(target=erase, args=[Store(folder), "p01"]), Store._declare
     monkeypatch.setattr(Store, "_declare", lambda *given: (erasing.start(), erasing.join(0.2), declare(*given)))
     record(room, 1)
     erasing.join()
@@ -116,7 +117,7 @@ def test_erasing_someone_else_meanwhile_spoils_no_labels(at_a_table, at_a_screen
     enrol(room := at_a_table())
     record(room, 3)
     enrol(room := at_a_screen(), "p02")
-    Store(folder).erase("p01")
+    erase(Store(folder), "p01")
     record(room, 2)
     assert [(sample.subject, sample.spot) for sample in load_dataset(folder)] == [("p02", "1")] * 2
 
@@ -207,6 +208,26 @@ def test_a_look_with_nobody_on_the_spot_is_asked_again_and_any_look_can_be_redon
     assert set(Store(folder).done("p01")) == {second.name}
 
 
+def test_skipped_looks_are_told_of_and_asked_again(at_a_table, browser, folder, caplog):
+    page = (room := at_a_table()).open(browser, "p01")
+    record(room, 1)
+    move(room, None)
+    for _ in range(2):
+        page.keyboard.press(" ")
+        for _ in range(2):
+            says(page, "S to skip")
+            with page.expect_response("**/api/skip"):
+                page.keyboard.press("s")
+        says(page, "Only 1 of 3 looks were recorded")
+        if len(caplog.messages) == 2:
+            page.keyboard.press(" ")
+            says(page, "1 of 3 done")
+    page.keyboard.press("f")
+    asks_for_consent(page, "To carry on")
+    assert [message.split()[2] for message in caplog.messages[:4]] == ["skipped"] * 4
+    assert "p01 has 1 of 3 looks recorded" in caplog.messages[4]
+
+
 @pytest.mark.parametrize("spot", [0, 4, 8])
 def test_each_of_the_studys_spots_is_told_from_its_neighbours(at_a_screen, spot):
     enrol(room := at_a_screen(place := Lab().spots[spot]))
@@ -283,7 +304,7 @@ def test_erasing_lists_the_results_that_still_name_the_participant(at_a_table, f
     cli("evaluate", folder, "--out", "results")
     enrol(room, "p02")
     assert str(tmp_path) not in cli("collect", folder, "--erase", "p02").stdout
-    printed = cli("collect", folder, "--erase", "p01").stdout
+    printed = cli("collect", folder, "--erase", "p01", status=1).stdout
     naming = [path for path in tmp_path.rglob("*.*") if path.is_file() and b'"p01"' in path.read_bytes()]
     assert naming
     assert all(f"  {path}\n" in printed for path in [*naming, tmp_path / "results" / "evaluation.html"])
