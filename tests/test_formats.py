@@ -94,6 +94,27 @@ def test_a_journal_of_format_2():
     assert (figures["looks"], figures["products"][0]["name"]) == ({"asked": 1, "corrected": 1}, "vase")
 
 
+@pytest.mark.parametrize("sample", ["journal.sqlite", "journal-2.sqlite", "journal-3.sqlite"])
+def test_a_journal_gives_the_same_report_once_it_is_upgraded_or_salvaged(tmp_path, sample):
+    def figures():
+        (report := Report()).add(path)
+        return {key: value for key, value in report.as_json().items() if key not in ("faults", "stores")}
+
+    path = Path(shutil.copy(SAMPLES / sample, tmp_path))
+    before = figures()
+    Journal(path, lambda: datetime(2040, 1, 1)).flush(1)
+    assert figures() == before
+    path.write_bytes(bytes(4096) + path.read_bytes()[4096:])
+    assert figures() == before
+
+
+def test_a_journal_of_format_3():
+    (report := Report()).add(SAMPLES / "journal-3.sqlite", name="Lyon")
+    assert '"Lyon","2027-03-01","0042","mug","pitch","brief",1,1,1' in report.tables()["pitches.csv"]
+    assert report.as_json()["products"][0]["confirmed"] == 1
+    assert Journal(SAMPLES / "journal-3.sqlite").retention().days == 1000
+
+
 def test_a_recording_with_a_correction():
     glances = [event.object for event in replay(SAMPLES / "recording-2.jsonl") if event.state == "following_gaze"]
     assert glances == ["apple", "vase"]

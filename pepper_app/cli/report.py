@@ -19,17 +19,25 @@ def report(options: Namespace) -> None:
     if options.json:
         print_json(figures.as_json())
         return
-    options.out.mkdir(parents=True, exist_ok=True)
+    write_report(figures, options.out)
+
+
+def write_report(figures: Report, out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
     for name, text in ({"report.html": figures.page()} | figures.tables()).items():
-        (options.out / f"visitors-{name}").write_text(text, "utf-8", newline="")
-    print(f"Wrote {options.out / 'visitors-report.html'}, and three CSV files beside it")
+        (out / f"visitors-{name}").write_text(text, "utf-8", newline="")
+    print(f"Wrote {out / 'visitors-report.html'}, and four CSV files beside it")
+
+
+def journal_in(file_or_folder: Path) -> Path:
+    path = file_or_folder.expanduser().resolve()
+    return path / JOURNAL if path.is_dir() else path
 
 
 def _journal_and_name(argument: Path) -> tuple[Path, str]:
     """The argument is a journal or its folder, and may start with the store's name and "="."""
     name, _, given = ("", "", str(argument)) if argument.expanduser().exists() else str(argument).rpartition("=")
-    path = Path(given).expanduser().resolve()
-    path = path / JOURNAL if path.is_dir() else path
+    path = journal_in(Path(given))
     name = name or (_store_in(path.parent) if path.name == JOURNAL else path.stem)
     return path, tidy(os.fsencode(name).decode(errors="replace"))
 

@@ -1,51 +1,71 @@
-"""The journal: anonymous visits, looks, taps and faults, in SQLite. It holds nothing that describes a face."""
+"""The journal: anonymous visits, looks, pitches, taps and faults, in SQLite. It holds nothing that describes a face."""
 
 import sqlite3
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing, suppress
-from datetime import datetime, time, timedelta
-from itertools import count
+from copy import copy
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from pepper_app.errors import UserError, explain_storage
+from pepper_app.records import set_aside
+from pepper_app.records.dating import DateWatch, Jump, Spell
 from pepper_app.records.journal_file import (
-    DATED_TABLES,
     LOSS,
+    PRIVATE,
     OtherFormat,
     Tally,
-    beside,
     count_records,
+    insert,
     is_damage,
     open_journal,
-    salvage_into,
+    read_journal,
 )
+from pepper_app.records.retention import Proposal, Retention, retention_of
 from pepper_app.records.visit import Visit
 from pepper_app.shop.event_log import EventLog
 from pepper_app.shop.events import FaultFound, SiteLoaded, Tapped, UnlistedPlaceFollowed, VisitEnded
 from pepper_app.site.model import Site
 
-# The oldest rows go first. At 1,000 visits a day this is over two years, in about 100 MB.
-MOST_ROWS = {"visits": 800_000, "looks": 1_600_000, "taps": 400_000, "unlisted": 200_000, "faults": 10_000}
 MOST_WAITING = 10_000
-ADD_FAULT = "INSERT INTO faults (at, cause) VALUES (?, ?)"
-PRIVATE = 0o600
+LARGE_BYTES = 300_000_000  # near the most that the robot has the memory to salvage
+LARGE = "The journal has grown to {megabytes} MB. Download it, and choose a shorter period under Reports."
 
-Statement = tuple[str, tuple[str | float | None, ...]]
-Entry = Visit | Site | Statement
+
+@dataclass(frozen=True)
+class Row:
+    table: str
+    values: dict[str, Any]
+
+
+Entry = Visit | Site | Row | Jump
+Choice = tuple[int, int | None]  # the days, and the number of records that was confirmed
 
 
 class Journal:
     """Any thread may add entries. They wait in memory until `flush` has stored them, so they outlast a full disk.
 
-    With no path, nothing is stored.
+    `now` gives the store's date and time, and `clock` seconds that never jump. With no path, nothing is stored.
     """
 
-    def __init__(self, path: Path | None, now: Callable[[], datetime] = datetime.now) -> None:
-        self.path, self._now = path, now
+    def __init__(
+        self, path: Path | None, now: Callable[[], datetime] = datetime.now, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.path, self._now, self._date = path, now, DateWatch(now, clock)
+        self._adding, self._storing = threading.Lock(), threading.Lock()
         self._waiting: deque[Entry] = deque()
-        self._dropped, self._dropping = Tally.of(path).unsaved if path else 0, threading.Lock()
-        self._keep_from = self._kept_from = ""
+        self._dropped = Tally.of(path).unsaved if path else 0
+        self._counted_until, self._was_off = self._date.t, True
+        self._spell: Spell | None = None
+        self._asked: int | None = None  # the period that the site names
+        self._reviewed: object = None
+        self._problem: str | None = None
 
     def subscribe_to(self, events: EventLog) -> None:
         events.subscribe(VisitEnded, lambda event: self.add_visit(event.visit))
@@ -61,119 +81,174 @@ class Journal:
         self._add(site)
 
     def add_tap(self, at: datetime, tile: str | None, product: str | None) -> None:
-        self._add(("INSERT INTO taps (at, tile, object) VALUES (?, ?, ?)", (_text(at), tile, product)))
+        self._add(Row("taps", {"at": at, "tile": tile, "object": product}))
 
     def add_unlisted(self, at: datetime, place: tuple[float, ...]) -> None:
-        self._add(("INSERT INTO unlisted (at, x, y, z) VALUES (?, ?, ?, ?)", (_text(at), *place)))
+        self._add(Row("unlisted", {"at": at, **dict(zip("xyz", place, strict=True))}))
 
     def add_fault(self, at: datetime, cause: str) -> None:
-        self._add((ADD_FAULT, (_text(at), cause[:300])))
+        self._add(Row("faults", {"at": at, "cause": cause[:300]}))
+
+    def flush(self, site_days: int | None = None) -> str | None:
+        """Stores the waiting entries, and erases the records that have outlived the period.
+
+        `site_days` is the period that the site names, if it does. Returns what staff should know, if anything.
+        """
+        self._asked = site_days
+        try:
+            self._flush()
+        except (OSError, sqlite3.Error) as error:
+            return explain_storage(error)
+        return self._problem
+
+    def retention(self, site_days: int | None = None) -> Retention:
+        return retention_of(self._file(), self._now(), site_days)
+
+    def propose(self, days: int) -> Proposal:
+        with read_journal(self._file()) as contents:
+            return Retention.read(contents.database, self._now()).propose(contents.database, days, self._now())
+
+    def keep_for(self, days: int, records: int | None = None) -> None:
+        """Sets the period. If it is shorter, or any record would go, `records` must be what `propose` counted."""
+        self._file()
+        try:
+            self._flush((days, records))
+        except sqlite3.Error as error:
+            raise UserError(explain_storage(error)) from error
+
+    def _file(self) -> Path:
+        if not self.path:
+            raise UserError("This application keeps no journal.")
+        if not self.path.exists():
+            self._flush()
+        return self.path
 
     def _add(self, entry: Entry) -> None:
-        if len(self._waiting) >= MOST_WAITING:
-            with self._dropping:
-                self._dropped += _records(entry)
-        elif self.path:
-            self._waiting.append(entry)
+        if self.path:
+            with self._adding:
+                self._look_at_the_date()
+                if len(self._waiting) >= MOST_WAITING:
+                    self._dropped += _records(entry)
+                else:
+                    self._waiting.append(entry)
 
-    def flush(self, keep_days: int | None = None) -> None:
-        """Stores all the waiting entries, or none of them. A file that cannot be added to is set aside and salvaged.
+    def _look_at_the_date(self) -> None:
+        if jump := self._date.look():
+            self._waiting.append(jump)
 
-        With `keep_days`, the retention period, it also erases the records of every day longer ago than that.
-        """
-        if keep_days is not None:
-            self._keep_from = _text(datetime.combine(self._now() - timedelta(keep_days), time()))
-        entries, dropped = self._waiting.copy(), self._dropped
-        if not (self.path and (entries or dropped or self._keep_from != self._kept_from)):
+    def _flush(self, choice: Choice | None = None) -> None:
+        """Stores all the entries, or none of them."""
+        if not (path := self.path):
             return
-        try:
-            stored = self._store_or_start_anew(self.path, entries, dropped)
-        except (OSError, sqlite3.Error):
-            with suppress(OSError):  # so that the loss is known, should the application end before there is room
-                Tally(Tally.of(self.path).stored, dropped + sum(map(_records, entries))).save(self.path)
-            raise
-        for _ in entries:
-            self._waiting.popleft()
-        with self._dropping:
-            self._dropped -= dropped
-        self._kept_from = self._keep_from
-        Tally(stored).save(self.path)
+        with self._storing:
+            with self._adding:
+                self._look_at_the_date()
+                entries, dropped, date = self._waiting.copy(), self._dropped, copy(self._date)
+            review = bool(choice) or self._reviewed != self._occasion(path, date)
+            if not (entries or dropped or review):
+                return
+            try:
+                stored = self._or_start_anew(path, partial(self._store, path, entries, dropped, date, review, choice))
+            except (OSError, sqlite3.Error):
+                with suppress(OSError):  # so that the loss is known, should the application end before there is room
+                    Tally(Tally.of(path).stored, dropped + sum(map(_records, entries))).save(path)
+                raise
+            with self._adding:
+                self._dropped -= dropped
+                for _ in entries:
+                    self._waiting.popleft()
+            self._reviewed = self._occasion(path, date)
+            Tally(stored).save(path)
 
-    def _store_or_start_anew(self, path: Path, entries: deque[Entry], dropped: int) -> int:
+    def _occasion(self, path: Path, date: DateWatch) -> object:
+        """The period is looked at again when this changes: each hour, or when the site or another program has a say."""
+        return date.now.date(), date.now.hour, date.is_steady, self._asked, path.exists() and path.stat().st_mtime_ns
+
+    def _or_start_anew(self, path: Path, store: Callable[[], int]) -> int:
         try:
-            return self._store(path, entries, dropped)
+            return store()
         except OtherFormat:
-            self._set_aside(path, "The journal was from a newer release.")
+            set_aside.set_aside(path, set_aside.NEWER, self._note)
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's message may quote garbage
             if isinstance(error, sqlite3.Error) and not is_damage(error):
                 raise
-            self._set_aside(path, "The journal was damaged.")
-        return self._store(path, entries, dropped)
+            set_aside.set_aside(path, set_aside.DAMAGED, self._note)
+        return store()
 
-    def _store(self, path: Path, entries: deque[Entry], dropped: int) -> int:
+    def _note(self, database: sqlite3.Connection, causes: list[str]) -> None:
+        now = self._now()
+        retention = Retention.load(database, now, self._asked)
+        for cause in causes:
+            insert(database, "faults", at=now, cause=cause, stored=retention.stamp(now))
+        retention.save(database)
+
+    def _store(
+        self, path: Path, entries: deque[Entry], dropped: int, date: DateWatch, review: bool, choice: Choice | None
+    ) -> int:
         """Returns how many records the journal now holds. Counting them visits every page, and so finds any damage."""
         if not path.exists():
             path.touch(PRIVATE)
         path.chmod(PRIVATE)
+        now, asked, outlived_files = date.now, self._asked, []
         with closing(open_journal(path, create=True)) as database, database:
             database.execute("PRAGMA secure_delete = ON")
+            database.execute("BEGIN IMMEDIATE")
+            retention = Retention.load(database, now, asked)
+            spell = self._spell or Spell.begin(database, retention.at)
+            retention.pass_time(date.t - self._counted_until)
+            if date.is_steady:
+                retention.settle(now, self._was_off)
+            stamp = retention.stamp(now)
             for entry in entries:
-                _insert(database, entry)
-            self._note_loss(database, dropped)
-            for table, most in MOST_ROWS.items():
-                database.execute(f"DELETE FROM {table} WHERE id <= (SELECT max(id) FROM {table}) - ?", (most,))
-            if self._keep_from != self._kept_from:
-                self._erase_the_old(database, path)
-            return count_records(database)
-
-    def _erase_the_old(self, database: sqlite3.Connection, path: Path) -> None:
-        erased = sum(
-            database.execute(f"DELETE FROM {table} WHERE at < ?", (self._keep_from,)).rowcount for table in DATED_TABLES
-        )
-        for aside in beside(path, "set-aside-*"):  # it holds the same records, and cannot be edited
-            if erased or _text(datetime.fromtimestamp(aside.stat().st_mtime)) < self._keep_from:
-                aside.unlink()
-
-    def _set_aside(self, path: Path, cause: str) -> None:
-        """The new file takes the old one's place in one step, so a power cut leaves one or the other."""
-        names = (path.with_name(f"{path.name}.set-aside-{number}") for number in count(1))
-        aside, new = next(name for name in names if not name.exists()), path.with_name(f".{path.name}.partial")
-        new.unlink(missing_ok=True)
-        new.touch(PRIVATE)
-        try:
-            with closing(sqlite3.connect(new)) as database, database:
-                self._note_loss(database, salvage_into(database, path))
-                outcome = f"{cause} Its records were copied to a new one, and it is kept as {aside.name}."
-                database.execute(ADD_FAULT, (_text(self._now()), outcome))
-            aside.hardlink_to(path)
-            new.replace(path)
-        finally:
-            new.unlink(missing_ok=True)
-
-    def _note_loss(self, database: sqlite3.Connection, records: int) -> None:
-        if records:
-            database.execute(ADD_FAULT, (_text(self._now()), f"{LOSS}{records}"))
+                if isinstance(entry, Jump):
+                    spell = spell.end(database, entry, stamp)
+                else:
+                    _insert(database, entry, partial(spell.true_time, now=now), stamp)
+            if dropped:
+                insert(database, "faults", at=now, cause=f"{LOSS}{dropped}", stored=stamp)
+            if review:
+                for file in set_aside.unnamed_files(database, path):
+                    insert(database, "faults", at=now, cause=set_aside.FOUND.format(name=file.name), stored=stamp)
+                retention.hear_site(database, asked, now)
+                if choice:
+                    retention.choose(database, *choice, now)
+                retention.erase(database, now)
+                outlived_files = set_aside.unnamed_files(database, path)
+            retention.save(database)
+            stored, size = count_records(database), _bytes_in_use(database)
+        self._spell, self._counted_until, self._was_off = spell, date.t, self._was_off and not date.is_steady
+        for file in outlived_files:
+            with suppress(OSError):  # the entries are stored, and must not be stored again
+                file.unlink()
+        large = LARGE.format(megabytes=size // 10**6) if size > LARGE_BYTES else None
+        self._problem = retention.problem(asked, now) or large
+        return stored
 
 
-def _insert(database: sqlite3.Connection, entry: Entry) -> None:
+def _insert(database: sqlite3.Connection, entry: Entry, true_time: Callable[[datetime], datetime], stamp: int) -> None:
+    def add(table: str, at: datetime, **values: object) -> int | None:
+        return insert(database, table, at=true_time(at), stored=stamp, **values)
+
     if isinstance(entry, Visit):
-        row = (_text(entry.at), round(entry.seconds, 1), entry.eye_contact, len(entry.looks), entry.taps, entry.stopped)
-        visit = database.execute("INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
-        looks = [
-            (visit, _text(one.at), one.object, round(one.seen_for, 1), one.asked, one.corrected) for one in entry.looks
-        ]
-        database.executemany("INSERT INTO looks VALUES (NULL, ?, ?, ?, ?, ?, ?)", looks)
+        counts = {"eye_contact": entry.eye_contact, "looks": len(entry.looks), "taps": entry.taps}
+        visit = add("visits", entry.at, seconds=round(entry.seconds, 1), stopped=entry.stopped, **counts)
+        for look in entry.looks:
+            values = vars(look).copy()
+            add("looks", visit=visit, dwell=round(values.pop("seen_for"), 1), **values)
+        for pitch in entry.pitches:
+            add("pitches", visit=visit, **vars(pitch))
     elif isinstance(entry, Site):
         database.execute("DELETE FROM places")
         places = [(thing.name, *thing.position) for thing in entry.objects]
         database.executemany("INSERT INTO places VALUES (?, ?, ?, ?)", places)
-    else:
-        database.execute(*entry)
+    elif isinstance(entry, Row):
+        add(entry.table, **entry.values)
+
+
+def _bytes_in_use(database: sqlite3.Connection) -> int:
+    query = "SELECT (page_count - freelist_count) * page_size "
+    return database.execute(f"{query} FROM pragma_page_count, pragma_freelist_count, pragma_page_size").fetchone()[0]
 
 
 def _records(entry: Entry) -> int:
-    return 1 + len(entry.looks) if isinstance(entry, Visit) else int(not isinstance(entry, Site))
-
-
-def _text(at: datetime) -> str:
-    return at.isoformat(" ", "seconds")
+    return 1 + len(entry.looks) + len(entry.pitches) if isinstance(entry, Visit) else int(isinstance(entry, Row))

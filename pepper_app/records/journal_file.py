@@ -3,45 +3,36 @@
 import glob
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 from pepper_app.errors import UserError
 from pepper_app.records.salvage import salvage
 
-VERSION = 2
+VERSION = 3
 APPLICATION_ID = 0x50455050
-# `at` is the store's local time, as YYYY-MM-DD HH:MM:SS. `dwell` is the seconds of a look that Pepper saw.
-SCHEMA = f"""
-    BEGIN;
-    CREATE TABLE visits (
-        id INTEGER PRIMARY KEY, at TEXT, seconds REAL, eye_contact INT, looks INT, taps INT, stopped INT
-    );
-    CREATE TABLE looks (id INTEGER PRIMARY KEY, visit INT, at TEXT, object TEXT, dwell REAL, asked INT, corrected INT);
-    CREATE TABLE taps (id INTEGER PRIMARY KEY, at TEXT, tile TEXT, object TEXT);
-    CREATE TABLE faults (id INTEGER PRIMARY KEY, at TEXT, cause TEXT);
-    CREATE TABLE unlisted (id INTEGER PRIMARY KEY, at TEXT, x REAL, y REAL, z REAL);
-    CREATE TABLE places (object TEXT PRIMARY KEY, x REAL, y REAL, z REAL);
-    PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {VERSION};
-    COMMIT;
-"""
-# Records from format 1 keep NULL in the new columns. There, a look's `at` is the start of its visit.
-UPGRADE_FROM_1 = """
-    BEGIN;
-    ALTER TABLE visits ADD COLUMN stopped INT;
-    ALTER TABLE looks ADD COLUMN asked INT;
-    ALTER TABLE looks ADD COLUMN corrected INT;
-    PRAGMA user_version = 2;
-    COMMIT;
-"""
-READ_1_UNCHANGED = """
-    CREATE TEMP VIEW visits AS SELECT *, NULL AS stopped FROM main.visits;
-    CREATE TEMP VIEW looks AS SELECT *, NULL AS asked, NULL AS corrected FROM main.looks;
-"""
-DATED_TABLES = ("visits", "looks", "taps", "unlisted", "faults")  # a row in one of these is a record
+# A format only ever adds tables, and columns at their ends. Older records have NULL there.
+# `at` is the store's local time, as YYYY-MM-DD HH:MM:SS, and `stored` is by the journal's own clock (retention.py).
+# `dwell` is the seconds of a look that Pepper saw.
+TABLES = {
+    "visits": "id INTEGER PRIMARY KEY, at TEXT, seconds REAL, eye_contact INT, looks INT, taps INT, stopped INT, "
+    "stored INT",
+    "looks": "id INTEGER PRIMARY KEY, visit INT, at TEXT, object TEXT, dwell REAL, asked INT, corrected INT, "
+    "certainty TEXT, sku TEXT, stored INT",
+    "taps": "id INTEGER PRIMARY KEY, at TEXT, tile TEXT, object TEXT, stored INT",
+    "faults": "id INTEGER PRIMARY KEY, at TEXT, cause TEXT, stored INT",
+    "unlisted": "id INTEGER PRIMARY KEY, at TEXT, x REAL, y REAL, z REAL, stored INT",
+    "places": "object TEXT PRIMARY KEY, x REAL, y REAL, z REAL",
+    "pitches": "id INTEGER PRIMARY KEY, visit INT, behaviour TEXT, at TEXT, variant TEXT, object TEXT, sku TEXT, "
+    "heard_out INT, stored INT",
+    "retention": "days INT, asked INT, answered INT, lived REAL, at TEXT, overdue INT",
+}
+DATED_TABLES = ("visits", "looks", "pitches", "taps", "unlisted", "faults")  # a row in one of these is a record
+PERIOD = "WHERE at >= :since AND at < :until"
+PRIVATE = 0o600
 LOSS = "Records lost from the journal: "  # and their number, as the cause of a fault
 
 
@@ -69,7 +60,7 @@ class Tally:
         for earlier in beside(journal, "tally-*"):
             earlier.replace(path)
         if not path.exists():
-            path.touch(0o600)
+            path.touch(PRIVATE)
 
 
 def beside(journal: Path, ending: str) -> list[Path]:
@@ -78,7 +69,7 @@ def beside(journal: Path, ending: str) -> list[Path]:
 
 @dataclass(frozen=True)
 class Contents:
-    database: sqlite3.Connection  # with the tables of SCHEMA
+    database: sqlite3.Connection  # with the tables of this format
     lost: int  # how many records are missing from it, through damage or a full disk
 
 
@@ -121,7 +112,7 @@ def open_journal(path: Path, create: bool = False) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=20)
     try:
         if create and not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-            database.executescript(SCHEMA)
+            _upgrade(database)
         application, version = (
             database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
         )
@@ -129,12 +120,51 @@ def open_journal(path: Path, create: bool = False) -> sqlite3.Connection:
             raise OtherFormat(f"{path} is not a pepper-app journal. Check the path.")
         if version > VERSION:
             raise OtherFormat(f"{path} was written by a newer pepper-app. Upgrade this one.")
-        if version == 1:
-            database.executescript(UPGRADE_FROM_1 if create else READ_1_UNCHANGED)
+        if version < VERSION and create:
+            _upgrade(database)
+            with suppress(sqlite3.OperationalError):  # if there is room, each table starts where salvage expects it
+                database.execute("VACUUM")
+        elif version < VERSION:
+            _read_as_upgraded(database)
     except BaseException:
         database.close()
         raise
     return database
+
+
+def _upgrade(database: sqlite3.Connection) -> None:
+    """From any earlier format, or from an empty file."""
+    steps = [f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {VERSION}"]
+    for table, columns in TABLES.items():
+        if (missing := _missing_columns(database, table)) is None:
+            steps.append(f"CREATE TABLE {table} ({columns})")
+        else:
+            steps += [f"ALTER TABLE {table} ADD COLUMN {column}" for column in missing]
+    database.executescript(f"BEGIN; {'; '.join(steps)}; COMMIT;")
+
+
+def _read_as_upgraded(database: sqlite3.Connection) -> None:
+    for table, columns in TABLES.items():
+        if (missing := _missing_columns(database, table)) is None:
+            database.execute(f"CREATE TEMP TABLE {table} ({columns})")
+        elif missing:
+            nulls = ", ".join(f"NULL AS {column.split()[0]}" for column in missing)
+            database.execute(f"CREATE TEMP VIEW {table} AS SELECT *, {nulls} FROM main.{table}")
+
+
+def _missing_columns(database: sqlite3.Connection, table: str) -> list[str] | None:
+    """None if the whole table is missing."""
+    present = database.execute(f"PRAGMA table_info({table})").fetchall()
+    return TABLES[table].split(", ")[len(present) :] if present else None
+
+
+def insert(database: sqlite3.Connection, table: str, **row: object) -> int | None:
+    query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    return database.execute(query, [*map(in_sql, row.values())]).lastrowid
+
+
+def in_sql(value: object) -> object:
+    return value.isoformat(" ", "seconds") if isinstance(value, datetime) else value
 
 
 def is_damage(error: sqlite3.Error) -> bool:
@@ -143,12 +173,12 @@ def is_damage(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in causes
 
 
-def count_records(database: sqlite3.Connection) -> int:
-    return sum(database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in DATED_TABLES)
+def count_records(database: sqlite3.Connection, where: str = "") -> int:
+    return sum(database.execute(f"SELECT count(*) FROM {table} {where}").fetchone()[0] for table in DATED_TABLES)
 
 
 def salvage_into(empty: sqlite3.Connection, path: Path) -> int:
     """Makes a journal of all that can be read in the file. Returns how many records could not be."""
-    empty.executescript(SCHEMA)
+    _upgrade(empty)
     skipped, stored = salvage(path, empty), Tally.of(path).stored
     return max(stored - count_records(empty), 0) if stored else skipped

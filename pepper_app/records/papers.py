@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import yaml
 
 from pepper_app.languages import LANGUAGES
 from pepper_app.site.layout import in_words
@@ -12,7 +13,9 @@ from pepper_app.site.model import Site
 from pepper_app.site.pictures import for_a_page
 from pepper_app.site.store import Store
 
-_TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).with_name("paper")), autoescape=True)
+_FOLDER = Path(__file__).with_name("paper")
+_SIGN = yaml.safe_load((_FOLDER / "sign.yaml").read_bytes())
+_TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True)
 _TEMPLATES.filters |= {"thousands": "{:,}".format, "in_words": in_words}
 
 
@@ -24,11 +27,16 @@ def fill_in(template: str, store: Store, **fields: Any) -> str:
     return _TEMPLATES.get_template(template).render(fields, branding=store, logo=logo)
 
 
-def notices(site: Site) -> dict[str, str]:
-    """The sign for the display, in the site's language, and the facts for a data protection officer; by file name."""
-    texts = LANGUAGES[site.language].texts("sign")
-    texts["kept"] = texts["kept"].format(days=site.retention_days)
+def notices(site: Site, days: int | None) -> dict[str, str]:
+    """The sign for the display, in the site's language, and the facts for a data protection officer; by file name.
+
+    `days` is the period for which the journal keeps records, if it has one.
+    """
+    language = site.language if site.language in _SIGN["title"] else "English"
+    who = " · ".join(filter(None, (site.store.name, site.store.contact)))
+    texts = {key: versions[language].format(days=days, who=who) for key, versions in _SIGN.items()}
+    facts = {"days": days, "listens": site.listen}
     return {
-        "sign.html": fill_in("sign.html", site.store, texts=texts, language=site.page_language),
-        "privacy.html": fill_in("privacy.html", site.store, days=site.retention_days),
+        "sign.html": fill_in("sign.html", site.store, texts=texts, language=LANGUAGES[language].code, **facts),
+        "privacy.html": fill_in("privacy.html", site.store, **facts),
     }

@@ -8,7 +8,8 @@ from typing import Any
 
 from pepper_app.catalogue.spreadsheet import as_text, to_csv
 from pepper_app.records.papers import fill_in
-from pepper_app.records.store_figures import STAGES, StoreFigures
+from pepper_app.records.store_figures import CERTAINTIES, COUNTS, STAGES, STOPPED_STAGES, StoreFigures
+from pepper_app.records.variants import PITCH_COLUMNS, compare_variants
 from pepper_app.site.plan import draw_plan
 from pepper_app.site.store import Store
 
@@ -34,7 +35,7 @@ class Report:
         return fill_in(
             "report.html",
             branding or Store(),
-            **figures | {"hours": [counted.get(hour, {"hour": hour, **dict.fromkeys(STAGES, 0)}) for hour in day]},
+            **figures | {"hours": [counted.get(hour, {"hour": hour, **dict.fromkeys(COUNTS, 0)}) for hour in day]},
             stores=self.stores,
             plans=[(store, draw_plan(store.objects, looks=store.looks)) for store in self.stores if store.objects],
         )
@@ -42,16 +43,26 @@ class Report:
     def tables(self) -> dict[str, str]:
         """CSV, by file name."""
         spellings = _spellings(self.stores)
-        stores: list[list] = [["store", "days", *STAGES, "lost_records"]]
-        hours: list[list] = [["day", "hour", *STAGES, "store"]]
-        products: list[list] = [["name", "looks", "dwell_s", "taps", "store"]]
+        tables: dict[str, list[list]] = {
+            "stores.csv": [["store", "days", *STAGES, "lost_records", *STOPPED_STAGES]],
+            "hours.csv": [["day", "hour", *STAGES, "store", *STOPPED_STAGES]],
+            "products.csv": [["name", "looks", "dwell_s", "taps", "store", *CERTAINTIES]],
+            "pitches.csv": [["store", *PITCH_COLUMNS]],
+        }
         for store in self.stores:
-            stores.append([as_text(store.name), store.days, *store.visits.values(), store.lost])
-            for hour, counts in sorted(store.hours.items()):
-                hours.append([hour[:10], int(hour[-2:]), *(counts[stage] for stage in STAGES), as_text(store.name)])
-            for name, *figures in map(dict.values, _products([store])):
-                products.append([as_text(spellings[name.casefold()]), *figures, as_text(store.name)])
-        return {"stores.csv": to_csv(stores), "hours.csv": to_csv(hours), "products.csv": to_csv(products)}
+            rows: dict[str, list[dict]] = {
+                "stores.csv": [store.visits | {"days": store.days, "lost_records": store.lost}],
+                "hours.csv": [{"day": at[:10], "hour": int(at[-2:]), **store.hours[at]} for at in sorted(store.hours)],
+                "products.csv": [one | {"name": spellings[one["name"].casefold()]} for one in _products([store])],
+                "pitches.csv": [dict(zip(PITCH_COLUMNS, row, strict=True)) for row in store.pitches],
+            }
+            for name, table in tables.items():
+                table += [[_cell((row | {"store": store.name})[column]) for column in table[0]] for row in rows[name]]
+        return {name: to_csv(table) for name, table in tables.items()}
+
+
+def _cell(value: object) -> object:
+    return as_text(value) if isinstance(value, str) else value
 
 
 def _summed(stores: list[StoreFigures]) -> dict[str, Any]:
@@ -60,16 +71,20 @@ def _summed(stores: list[StoreFigures]) -> dict[str, Any]:
         for hour, counts in store.hours.items():
             by_hour[int(hour[-2:])].update(counts)
     days = {hour[:10] for store in stores for hour in store.hours}
+    visits = sum((Counter(store.visits) for store in stores), Counter[str]())
     return {
         "from": min(days, default=None),
         "to": max(days, default=None),
-        "visits": {stage: sum(counts[stage] for counts in by_hour.values()) for stage in STAGES},
+        "visits": {stage: visits[stage] for stage in STAGES},
+        **{stage: visits[stage] for stage in STOPPED_STAGES},
+        "undated": sum(store.undated["passed"] for store in stores),
         "hours": [{"hour": hour, **counts} for hour, counts in sorted(by_hour.items())],
         "products": _products(stores),
         "looks": {
             key: sum(counts[key] for store in stores for counts in store.products.values())
             for key in ("asked", "corrected")
         },
+        "variants": compare_variants([played for store in stores for played in store.played]),
         "unlisted": [place for store in stores for place in store.unlisted],
         "faults": dict(sum((store.faults for store in stores), Counter()).most_common()),
         "lost_records": sum(store.lost for store in stores),
@@ -83,6 +98,7 @@ def _products(stores: list[StoreFigures]) -> list[dict[str, Any]]:
             products[spellings[key]].update(counts)
     return [
         {"name": name, "looks": counts["looks"], "dwell_s": round(counts["dwell_s"], 1), "taps": counts["taps"]}
+        | {certainty: counts[certainty] for certainty in CERTAINTIES}
         for name, counts in sorted(products.items(), key=lambda item: (-item[1]["looks"], item[0]))
     ]
 

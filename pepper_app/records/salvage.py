@@ -15,7 +15,7 @@ SOUND_DATE = "at GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9] [0-9][0-9]:[0-
 
 
 def salvage(path: Path, into: sqlite3.Connection) -> int:
-    """Fills the empty tables of `into` from those of the same names. Returns how many dated rows it had to skip.
+    """Fills the empty tables of `into` from those of the same names. Returns how many numbered rows it had to skip.
 
     That is a lower bound, because nothing says how many rows came after the last one that can be read.
     """
@@ -25,7 +25,7 @@ def salvage(path: Path, into: sqlite3.Connection) -> int:
             columns = [column[1] for column in into.execute(f"PRAGMA table_info({table})")]
             rows = _ReadableRows(source, table, columns)
             into.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})", rows)
-            skipped += rows.skipped if "at" in columns else 0
+            skipped += rows.skipped if "id" in columns else 0
     return skipped
 
 
@@ -51,9 +51,10 @@ class _ReadableRows:
 
     def __init__(self, source: sqlite3.Connection, table: str, columns: list[str]) -> None:
         sound = SOUND_DATE if "at" in columns else " AND ".join(f"{column} NOT NULL" for column in columns)
-        self._source, self.skipped = source, 0
+        self._source, self.skipped, self._is_absent = source, 0, False
         with suppress(sqlite3.DatabaseError, UnicodeError):  # an older format may lack some
             present = {column[1] for column in source.execute(f"PRAGMA table_info({table})")}
+            self._is_absent = not present
             columns = [column if column in present else "NULL" for column in columns]
         self._query = (
             f"SELECT rowid, {', '.join(columns)} FROM {table} "
@@ -61,6 +62,8 @@ class _ReadableRows:
         )
 
     def __iter__(self) -> Iterator[list[Any]]:
+        if self._is_absent:
+            return
         last = 0
         while (start := self._first_readable(last)) is not None:
             self.skipped += start - last

@@ -15,7 +15,7 @@ from shop_day import TABLE
 from pepper_app.records import journal as journal_module
 from pepper_app.records.journal import Journal
 from pepper_app.records.report import Report
-from pepper_app.records.visit import Look, Visit
+from pepper_app.records.visit import Look, Pitch, Visit
 from pepper_app.site.parser import load_site
 
 HOSTILE = "=cmd|<script>alert(1)</script>"
@@ -46,27 +46,28 @@ def test_the_report_adds_up_several_robots_and_keeps_text_as_text(cli, tmp_path,
         journal.add_places(table)
         journal.add_visit(Visit(datetime(2027, 3, 1, 9, 30), 2))
         at = datetime(2027, 3, 2, 14)
-        journal.add_visit(
-            Visit(at, 20, True, [Look(at, "mug", 1.5, True, True), Look(at, HOSTILE, 1), Look(at, "mug", 1)], taps=1)
-        )
+        looks = [Look(at, "mug", 1.5, True, True, "confirmed"), Look(at, HOSTILE, 1), Look(at, "mug", 1)]
+        journal.add_visit(Visit(at, 20, True, looks, 1, True, [Pitch(at, HOSTILE, HOSTILE, HOSTILE, HOSTILE, True)]))
         journal.add_tap(datetime(2027, 3, 2, 14), "show-me", "mug")
         journal.add_fault(datetime(2027, 3, 2, 15), "The neck is hot.")
         journal.flush()
     report = json.loads(cli("report", "a", "b", "./a", "--json").stdout)
     assert report["visits"] == {"passed": 4, "eye_contact": 2, "looked": 2, "tapped": 2}
-    assert report["products"][0] == {"name": "mug", "looks": 4, "dwell_s": 5, "taps": 2}
+    certainties = {"confirmed": 2, "sure": 0, "guessed": 2, "unrated": 0}
+    assert report["products"][0] == {"name": "mug", "looks": 4, "dwell_s": 5, "taps": 2} | certainties
     assert report["looks"] == {"asked": 2, "corrected": 2}
     assert ([hour["hour"] for hour in report["hours"]], report["faults"]) == ([9, 14], {"The neck is hot.": 2})
     assert json.loads(cli("report", "a", "--until", "2027-03-01", "--json").stdout)["visits"]["passed"] == 1
 
     cli("report", "a", "b")
     page = (tmp_path / "visitors-report.html").read_text()
-    assert "at least 1.2" in page
     assert "&lt;script&gt;" in page
     assert "<script" not in page
     assert "http" not in page
     products = list(csv.reader((tmp_path / "visitors-products.csv").read_text("utf-8-sig").splitlines()))
-    assert products[2] == [f"'{HOSTILE}", "1", "1.0", "0", "a"]
+    assert products[2] == [f"'{HOSTILE}", "1", "1.0", "0", "a", "0", "0", "1", "0"]
+    pitches = list(csv.reader((tmp_path / "visitors-pitches.csv").read_text("utf-8-sig").splitlines()))
+    assert pitches[1] == ["a", "2027-03-02", *[f"'{HOSTILE}"] * 4, "1", "1", "1"]
 
 
 def test_what_is_no_journal_of_this_version_is_refused_and_left_alone(refusal, tmp_path):
@@ -80,13 +81,14 @@ def test_what_is_no_journal_of_this_version_is_refused_and_left_alone(refusal, t
     assert not (tmp_path / "absent").exists()
 
 
-def test_the_oldest_rows_make_room(tmp_path, monkeypatch):
-    monkeypatch.setitem(journal_module.MOST_ROWS, "visits", 3)
+def test_a_journal_that_grows_large_loses_nothing_and_staff_are_told(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal_module, "LARGE_BYTES", 60_000)
     journal = Journal(tmp_path / "journal")
-    for hour in range(10):
-        journal.add_visit(Visit(datetime(2027, 1, 1, hour)))
-    journal.flush()
-    assert rows(journal.path, "SELECT count(*), min(at) FROM visits") == [(3, "2027-01-01 07:00:00")]
+    assert journal.flush() is None
+    for _ in range(1000):
+        journal.add_visit(Visit(datetime.now()))
+    assert "choose a shorter period" in journal.flush()
+    assert rows(journal.path, "SELECT count(*) FROM visits") == [(1000,)]
 
 
 WRITER = """

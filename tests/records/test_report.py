@@ -1,13 +1,15 @@
-"""The report of several stores, and the notices."""
+"""The report."""
 
 import csv
 import json
+import re
 from datetime import datetime
 
 from playwright.sync_api import expect
 
 from pepper_app.records.journal import Journal
 from pepper_app.records.journal_file import Tally
+from pepper_app.records.report import Report
 from pepper_app.records.visit import Look, Visit
 from pepper_app.site.model import Object, Site
 
@@ -18,7 +20,7 @@ def write_journal(path, candle, hours):
     journal.add_places(Site((Object(candle, (0.6, 0, 0.8)),)))
     for hour, name in zip(hours, ["candle", "Candle", "CANDLE"], strict=False):
         at = datetime(2027, 3, 1, hour)
-        journal.add_visit(Visit(at, 5, True, [Look(at, name, 1)]))
+        journal.add_visit(Visit(at, 5, True, [Look(at, name, 1, certainty="sure")], stopped=True))
     journal.flush()
 
 
@@ -32,7 +34,8 @@ def test_stores_are_compared_by_name_and_a_product_has_one_history(cli, tmp_path
     figures = json.loads(cli(*arguments, "--json").stdout)
     assert [store["name"] for store in figures["stores"]] == names
     assert [store["visits"]["passed"] for store in figures["stores"]] == [3, 1, 0]
-    assert figures["products"] == [{"name": "Candle", "looks": 4, "dwell_s": 4, "taps": 0}]
+    certainties = {"confirmed": 0, "sure": 4, "guessed": 0, "unrated": 0}
+    assert figures["products"] == [{"name": "Candle", "looks": 4, "dwell_s": 4, "taps": 0} | certainties]
 
     cli(*arguments)
 
@@ -48,19 +51,23 @@ def test_stores_are_compared_by_name_and_a_product_has_one_history(cli, tmp_path
     page.goto((tmp_path / "visitors-report.html").as_uri())
     expect(page.locator("#stores b")).to_have_text(names)
     expect(page.locator(".hours > div")).to_have_text(["3 09:00", "0 10:00", "0 11:00", "1 12:00"])
-    expect(page.locator(".lost")).to_contain_text("Lille: 7 records were lost")
+    expect(page.locator(".lost")).to_contain_text(re.compile("Lille: .* lost .*: 7"))
     expect(page.locator(".plan")).to_have_count(3)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_the_sign_prints_on_one_page_in_the_sites_language(cli, tmp_path, browser):
-    (tmp_path / "site.yaml").write_text(
-        "objects: []\nlanguage: French\nname: Lyon\ncontact: Accueil\nretention_days: 30"
-    )
-    cli("notices", "site.yaml")
-    page = browser.new_page()
-    page.goto((tmp_path / "pepper-sign.html").as_uri())
-    for words in ("Pepper suit votre regard", "30 jours", "Lyon · Accueil"):
-        expect(page.locator("body")).to_contain_text(words)
-    assert [page.pdf(format=paper).count(b"/Type /Page\n") for paper in ("A4", "A5", "Letter")] == [1, 1, 1]
-    assert "30 days" in (tmp_path / "pepper-privacy.html").read_text()
+def test_rates_are_of_those_who_stopped(tmp_path):
+    at, report = datetime(2027, 3, 1, 9), Report()
+    stopped = [Visit(at, 9, True, [Look(at, "mug", 1)], stopped=True)] + [Visit(at, 9, stopped=True)] * 3
+    walking = [Visit(at, 2, True, [Look(at, "mug", 1)])] * 6
+    for store in ("a", "b"):
+        journal = Journal(tmp_path / store)
+        for visit in stopped + walking:
+            journal.add_visit(visit)
+        journal.flush()
+        report.add(journal.path)
+    figures, page = report.as_json(), report.page()
+    assert (figures["visits"]["passed"], figures["stopped"], figures["stopped_looked"]) == (20, 8, 2)
+    assert set(re.findall(r">(\d+)%<", page)) == {"0", "25"}
+    assert ">25.0<" in page.partition('by-store">')[2], "looks for every 100 who stopped"
+    assert "none of this is footfall. People whom it saw walk past: 12." in page

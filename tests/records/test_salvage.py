@@ -1,10 +1,10 @@
-"""The journal outlasts damage, a rollback and a full disk, counts what it loses, and erases what is too old."""
+"""The journal outlasts damage, a rollback and a full disk, and counts what it loses."""
 
 import random
 import shutil
 import sqlite3
 from contextlib import closing
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import pytest
 
@@ -81,21 +81,12 @@ def test_a_newer_journal_is_set_aside_whole_and_its_visits_still_count(path):
 
 def test_what_a_full_disk_kept_out_until_the_exit_is_counted_once(path, monkeypatch):
     monkeypatch.setattr(journal_module, "MOST_WAITING", 3)
-    with full_disk(), pytest.raises(sqlite3.OperationalError):
-        write(path, 5).flush()
+    with full_disk():
+        assert write(path, 5).flush()
     assert found_and_lost(path) == (2 * VISITS, 10)
     for _ in range(2):
         write(path, 1).flush()
     assert found_and_lost(path) == (2 * VISITS + 4, 10)
-
-
-def test_records_past_the_retention_period_are_erased_from_every_file(path):
-    write(path, 3, NOW - timedelta(31), "forgotten").flush()
-    write(path, 1, NOW - timedelta(30, hours=11)).flush()
-    shutil.copy(path, path.with_name("journal.sqlite.set-aside-1"))
-    write(path, 0).flush(keep_days=30)
-    assert found_and_lost(path) == (2 * VISITS + 2, 0)
-    assert not any(b"forgotten" in file.read_bytes() for file in path.parent.iterdir())
 
 
 def test_a_journal_that_others_could_read_becomes_private(path):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pepper_app.cli.options import DATA, add_command, day
+from pepper_app.cli.options import DATA, add_command, day, number
 
 
 def declare(commands: Any) -> None:
@@ -21,3 +21,12 @@ def declare(commands: Any) -> None:
     )
     notices.add_argument("site", metavar="SITE", help="a site file, or table, study or store")
     notices.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="for the two pages (here)")
+    notices.add_argument(
+        "--journal", type=Path, help="for its retention period (the one beside the site, or else that of `run`)"
+    )
+
+    summary = "Show or set how long a journal keeps its records"
+    retention = add_command(commands, "retention", "pepper_app.cli.retention:retention", summary, models=False)
+    retention.add_argument("journal", nargs="?", type=Path, default=DATA, help="or its folder (that of `run`)")
+    retention.add_argument("--days", type=number(int, 1, 3650), help="the new period")
+    retention.add_argument("--confirm", type=number(int, 0), metavar="RECORDS", help="the number that will be deleted")

@@ -1,7 +1,7 @@
 // The report, the sign and the rest. They need the secret, so they are fetched here and not linked.
-import { element } from "../live.js";
+import { byId, element } from "../live.js";
 import { ask, on } from "./api.js";
-import { action } from "./controls.js";
+import { action, numberIn, once, showValue } from "./controls.js";
 
 let store = "Pepper";
 on("site", ({ site }) => (store = site.name ?? "Pepper"));
@@ -22,3 +22,29 @@ for (const button of document.querySelectorAll("[data-paper]")) {
     }
   });
 }
+
+async function showRetention() {
+  const { days, proposed, overdue } = await (await ask("retention")).json();
+  const sentences = [
+    days ? `Visits are kept for ${days} days.` : "Every visit is kept until you set a period.",
+    proposed && `The site asks for ${proposed} days. To take that up, enter it here.`,
+    overdue && "Some records are older than that by Pepper's clock. Set the period again to check the date and delete them.",
+  ];
+  byId("retention-state").textContent = sentences.filter(Boolean).join(" ");
+  showValue(byId("retention"), days);
+}
+const showIfOpen = () => byId("retention").checkVisibility() && showRetention().catch(() => {}); // the page says when Pepper is down
+on("tab", showIfOpen);
+on("site", showIfOpen);
+
+byId("retention-form").onsubmit = (event) => event.preventDefault();
+byId("save-retention").onclick = once(async () => {
+  const days = Math.round(numberIn(byId("retention")));
+  const { today, records, needs_confirming } = await (await ask("retention/preview", "POST", { days })).json();
+  const question = `Keep visits for ${days} days?\n\nToday is ${today} by Pepper's clock.\nRecords that will be deleted now, for good: ${records.toLocaleString()}.`;
+  const isConfirmed = !needs_confirming || confirm(question);
+  if (isConfirmed) await ask("retention", "PUT", { days, records });
+  byId("retention").blur();
+  await showRetention();
+  return isConfirmed ? "Saved. Print the sign again." : "Nothing was changed.";
+});
