@@ -6,9 +6,9 @@ visitor: [1.3, 0]
 table:
   height: 0.75
 objects:
-  - {name: mug, position: [0.45, -0.55, 0.8]}
-  - {name: apple, position: [0.95, -0.3, 0.8]}
-  - {name: bottle, position: [0.45, -0.2, 0.8]}
-  - {name: candle, position: [0.95, 0.05, 0.8]}
-  - {name: vase, position: [0.45, 0.45, 0.8]}
+  - {name: mug, position: [0.95, -0.55, 0.8]}
+  - {name: apple, position: [0.45, -0.5, 0.8]}
+  - {name: bottle, position: [0.95, -0.1, 0.8]}
+  - {name: candle, position: [0.95, 0.1, 0.8]}
+  - {name: vase, position: [0.45, 0.5, 0.8]}
   - {name: jar, position: [0.95, 0.55, 0.8]}

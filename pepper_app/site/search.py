@@ -1,6 +1,8 @@
 """Searches a table or shelves for the places at which products would be read best."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from heapq import nlargest
 
 import numpy as np
 
@@ -10,8 +12,12 @@ from pepper_app.site.furniture import Furniture
 from pepper_app.site.score import PEPPER, Looks, misreadings, visitors
 
 FINEST_STEP, MOST_PLACES = 0.05, 300
+WELL_KNOWN_TURN = np.radians(60)  # few measured looks turned further, so a plan avoids relying on such a look
 FEW_VISITORS, ENOUGH_VISITORS = 6, 256  # to estimate with, and to choose among the finalists
-MOST_STARTS, PRODUCTS_IN_ALL_STARTS, MOST_ROUNDS, FINALISTS = 16, 130, 4, 4
+MOST_STARTS, PRODUCTS_IN_ALL_STARTS, MOST_ROUNDS, FINALISTS = 16, 130, 4, 3
+SYMMETRY = 0.01  # a symmetric display looks tidier, which is worth this much of the score
+
+Layout = tuple[int, ...]  # of places on a grid, in order
 
 
 @lru_cache(32)
@@ -21,16 +27,22 @@ def best_places(furniture: Furniture, count: int) -> Array:
     # Products that settle freely leave gaps, so on crowded furniture they stand in rows.
     for step in (FINEST_STEP, furniture.room):
         grid = _grid(furniture, step)
-        if found := dict(filter(None, (grid.settle(count, rng) for _ in range(starts)))):
+        if found := set(filter(None, (grid.settle(count, rng) for _ in range(starts)))):
             break
     else:
         raise UserError(
             f"There is room for only {len(grid.places)} of the {count} products where Pepper can see them. "
             "Show fewer, or give them more space."
         )
+    symmetric = {mirrored for chosen in found for mirrored in grid.mirrored(chosen)}
     eyes = visitors(furniture.mark, ENOUGH_VISITORS)
-    finalists = [grid.places[list(chosen)] for chosen in sorted(found, key=found.__getitem__)[-FINALISTS:]]
-    best = max(finalists, key=lambda places: misreadings(places, eyes, PEPPER[0], PEPPER).trace())
+
+    def worth(chosen: Layout) -> float:
+        chances = misreadings(grid.places[list(chosen)], eyes, PEPPER[0], PEPPER).diagonal()
+        return chances.mean() + SYMMETRY * (chosen in symmetric)
+
+    finalists = [chosen for some in (found, symmetric) for chosen in nlargest(FINALISTS, some, grid.estimate)]
+    best = grid.places[list(max(finalists, key=worth))]
     return best[np.lexsort((-best[:, 2], best[:, 0], best[:, 1]))]
 
 
@@ -51,12 +63,14 @@ class Grid:
         np.fill_diagonal(escapes, 1)
         self._escapes = escapes[:, :count]  # a look at the row's place, from a product at the column's
         self._costs = -np.log(self._escapes.T.copy())  # what a product at the row's place costs a look at each
-        self._alone = escapes[:, count:].prod(1) * looks.is_readable[:, :count].mean(0)
+        self._alone = escapes[:, count:].prod(1) * np.where(
+            looks.whole_turns[:, :count] < WELL_KNOWN_TURN, 1, 0.5
+        ).mean(0)
         x, y, z = (abs(axis[:, None] - axis) for axis in places.T)
         self._overlaps = (np.maximum(x, y) < room - 1e-4) & (z == 0)
 
-    def settle(self, count: int, rng: np.random.Generator) -> tuple[tuple[int, ...], float] | None:
-        """Puts products down anywhere, and moves each in turn to its best place. Gives their places and estimate."""
+    def settle(self, count: int, rng: np.random.Generator) -> Layout | None:
+        """Puts products down anywhere, and moves each in turn to its best place. None if they do not fit."""
         chosen: list[int] = []
         for _ in range(count):
             if not len(free := np.flatnonzero(~self._overlaps[chosen].any(0))):
@@ -74,7 +88,20 @@ class Grid:
                 costs, blocked = costs + self._costs[best], blocked + self._overlaps[best]
             if set(chosen) == before:
                 break
-        return tuple(sorted(chosen)), float(totals[best])
+        return tuple(sorted(chosen))
+
+    def estimate(self, chosen: Layout) -> float:
+        return float(self._alone[list(chosen)] @ self._escapes[np.ix_(chosen, chosen)].prod(1))
+
+    def mirrored(self, chosen: Layout) -> Iterator[Layout]:
+        """Each half of a layout together with its mirror image, where that makes a layout of as many products."""
+        for side in (-1, 1):
+            half = [index for index in chosen if side * self.places[index, 1] >= 0]
+            misses = abs(self.places[half, None] * (1, -1, 1) - self.places).sum(2)
+            whole = sorted({*half, *misses.argmin(1).tolist()})
+            fits = (misses.min(1) < 0.011).all() and self._overlaps[np.ix_(whole, whole)].sum() == len(whole)
+            if fits and len(whole) == len(chosen):
+                yield tuple(whole)
 
 
 def _escapes(looks: Looks, visitor: int) -> Array:

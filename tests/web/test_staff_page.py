@@ -10,6 +10,7 @@ from shop_pages import NAMES, SECRET, SITE, cut_off, press
 
 from pepper_app.records.report import Report
 from pepper_app.runtime.self_test import PORTRAIT
+from pepper_app.site.score import score
 
 LOGO = b'<svg xmlns="http://www.w3.org/2000/svg" width="30" height="10"><rect width="9" height="9"/></svg>'
 CLICK_WHAT_SLIDES_UP = """(list) => new MutationObserver((_, observer) => {
@@ -149,11 +150,8 @@ def test_the_store_is_set_from_the_page_and_reaches_the_tablet_and_the_sign(open
     eventually(lambda: not shop.world.awake)  # the simulated day is a Monday
     assert shop.shop.site.hours.week[:2] == ((), ((540, 1080),))
 
-    page.once("dialog", lambda question: question.accept())
-    enter(page, "Keep visits for", "60")
-    eventually(lambda: shop.shop.site.retention_days == 60)
     press(page, "Reports")
-    for button, words in (("Open the sign", "ohne Namen 60 Tage"), ("Open the privacy facts", "60 days")):
+    for button, words in (("Open the sign", "ohne Namen 395 Tage"), ("Open the privacy facts", "395 days")):
         with page.expect_popup() as opened:
             press(page, button)
         expect(opened.value.locator("body")).to_contain_text(words)
@@ -193,6 +191,9 @@ def test_on_a_phone_the_picture_zooms_marks_are_dragged_and_results_are_at_the_f
 
     pin = page.get_by_role("img", name=NAMES[1]).bounding_box()
     assert (pin["x"] + pin["width"] / 2, pin["y"] + pin["height"]) == pytest.approx(base, abs=5)
+    page.touchscreen.tap(*base - (0, 20))  # Find has chosen this product, which a tap on a mark must not move
+    expect(page.locator("#said")).to_have_text(NAMES[1])
+    assert shop.shop.site.find(NAMES[1]).position == (0.6, 0, 0.8)
     start, shift = base - (0, 20), on_screen([0.65, 0.08, 0.75]) - on_screen([0.6, 0, 0.75])
     swipe(*([start + shift * share] for share in (0, 0.5, 1)))
     said = page.locator("#said")
@@ -210,3 +211,77 @@ def test_on_a_phone_the_picture_zooms_marks_are_dragged_and_results_are_at_the_f
     for tab in ("Today", "Display", "Products", "Store", "Reports", "History"):
         press(page, tab)
         assert page.evaluate("document.documentElement.scrollWidth") == 390, tab
+
+
+def test_a_tap_on_a_frozen_picture_is_refused(open_shop):
+    shop = open_shop()
+    page = shop.staff("Display")
+    page.clock.install()
+    press(page, f"Find {NAMES[1]}")
+    expect(page.get_by_role("img", name=NAMES[1])).to_be_visible()
+    shop.frames = False
+    page.get_by_label("Product", exact=True).fill("vase")
+    page.route("**/api/live", lambda route: route.fulfill(status=503))
+    page.wait_for_timeout(500)
+    page.clock.fast_forward(6000)
+    page.locator("#view").click(position={"x": 20, "y": 300})
+    expect(page.locator("#said")).to_contain_text("This picture is old")
+    assert not shop.shop.site.find("vase")
+
+
+def test_a_display_is_arranged_scored_and_undone_as_one_change(open_shop):
+    shop = open_shop()
+    page, before = shop.staff("Display"), shop.shop.site.objects
+    result, use = page.locator("#arrangement"), page.get_by_role("button", name="It is all in place")
+    press(page, "Arrange for me")
+    expect(page.get_by_label("Products, one on each line")).to_have_value("\n".join(NAMES[:3]))
+    page.get_by_label("Products, one on each line").fill("\n\n".join(["<i>mug", *"abcdefgh"]))
+    enter(page, "Add from your list", NAMES[1].upper())
+    page.get_by_label("Depth, cm").fill("0.6")
+    expect(result).to_have_text("Give the table's depth in centimetres, from 20 to 150.")
+    expect(use).to_be_disabled()
+    page.get_by_label("Products stand on").select_option("left")
+    page.get_by_label("Each shelf's height").fill("80 cm; 120 cm")
+    for words in ("<i>mug", "Fewer products would serve better", f"will leave the display: {NAMES[0]}, {NAMES[2]}."):
+        expect(result).to_contain_text(words)
+    with page.expect_popup() as opened:
+        press(page, "Sheet to print")
+    expect(opened.value.locator("td:nth-child(3)")).to_have_text(["Left"] * 10)
+    assert shop.shop.site.objects == before
+
+    promised = re.search(r"should read (\d+%)", result.inner_text())[1]
+    use.click()
+    expect(page.locator("#score b")).to_have_text(promised)
+    site = shop.shop.site
+    assert (len(site.objects), site.visitor, site.products[NAMES[1]].price) == (10, (0.9, 0), "4,50 €")
+    chances = score(site.positions, site.visitor).chances
+    expect(page.locator("#placed output")).to_have_text([f"{chance:.0%}" for chance in chances.round(2)])
+    expect(page.locator("#placed li").first).to_contain_text("Taken for")
+    press(page, "Undo")
+    expect(page.locator("#placed li")).to_have_count(3)
+    assert (shop.shop.site.objects, shop.shop.site.visitor) == (before, (1.3, 0))
+
+
+def test_products_that_cannot_be_told_apart_are_given_a_group(open_shop):
+    shop = open_shop()
+    shop.shop.editor.arrange({NAMES[1]: (0.6, -0.33, 0.8), "sage": (0.6, 0.6, 0.8)})
+    shop.shop.editor.set_groups({"herbs": ["sage", NAMES[0], NAMES[2]]})
+    shop.shop.editor.remove(NAMES[2])
+    page = shop.staff("Display")
+    groups = page.locator("#groups li")
+    expect(groups).to_contain_text(["cannot tell these apart", "herbs"])
+    press(page, "Name them")
+    press(page, "Save the group")
+    expect(page.locator("#group-mistake")).to_contain_text("Give the group a name")
+    enter(page, "What Pepper calls them", "<b>les tisanes")
+    expect(groups).to_contain_text(["<b>les tisanes"])
+    expect(page.locator("#groups .unnamed")).to_have_count(0)
+    assert shop.shop.site.groups == {"<b>les tisanes": (NAMES[0], NAMES[1]), "herbs": ("sage", NAMES[2])}
+
+    press(page, "Change the group herbs")
+    page.locator("#naming").get_by_label("sage").uncheck()
+    page.locator("#naming").get_by_label(NAMES[0]).check()
+    enter(page, "What Pepper calls them", "les herbes")
+    press(page, "Remove the group <b>les tisanes")
+    expect(groups).to_contain_text(["cannot tell these apart", "les herbes"])
+    assert shop.shop.site.groups == {"les herbes": (NAMES[0], NAMES[2])}, "it keeps what is not on display"

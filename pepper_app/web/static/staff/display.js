@@ -1,10 +1,15 @@
 // Setting up the display: turning the head, placing, dragging and removing products, and realigning.
 import { byId, element } from "../live.js";
 import { ask, on } from "./api.js";
+import "./arrange.js";
 import { action, numberIn, once, plural, showValue } from "./controls.js";
+import "./display-test.js";
+import "./groups.js";
 import { Marks, pixelAt, zoomBy } from "./picture.js";
+import "./score.js";
 
 const DOWN_AHEAD = [0, 0.4];
+const FROZEN_AFTER_MS = 5000;
 const HINTS = {
   place: "Choose a product, then tap the middle of its base. Drag a mark to move it.",
   realign: "Choose a product that is on display, then tap the middle of its base. Two are needed.",
@@ -13,11 +18,18 @@ const HINTS = {
 let site, display, health;
 let head = DOWN_AHEAD;
 let firstTap = null;
+let picture = { t: null, at: -Infinity };
 
 const isSettingUp = () => Boolean(health?.pauses.includes("set-up"));
-const locate = async (name, fields) => ({ name, ...(await (await ask("locate", "POST", fields)).json()) });
 
-async function turnTo([yaw, pitch]) {
+async function locate(name, fields) {
+  const isFrozen = performance.now() - picture.at > FROZEN_AFTER_MS || health?.problems.naoqi || health?.problems.camera;
+  if (isFrozen) throw new Error("This picture is old, so nothing was changed. Tap again once it moves.");
+  return { name, ...(await (await ask("locate", "POST", fields)).json()) };
+}
+
+async function turnTo([yaw, pitch], progress) {
+  if (health?.pauses.includes("resting")) progress("Waking Pepper…");
   head = [Math.max(-2, Math.min(2, yaw)), Math.max(-0.7, Math.min(0.44, pitch))];
   await ask("head", "PUT", { yaw: head[0], pitch: head[1] });
 }
@@ -25,6 +37,7 @@ async function turnTo([yaw, pitch]) {
 function chooseTask(task) {
   byId("task").value = task;
   for (const part of document.querySelectorAll(".placing")) part.hidden = task !== "place";
+  byId("camera").classList.toggle("realigning", task === "realign"); // a mark must not take a tap at a base beneath it
   firstTap = null;
 }
 
@@ -58,18 +71,18 @@ async function tapped(event) {
 
 const marks = new Marks((event, { name, level }, pixel) =>
   action(async () => {
-    if (!pixel) return byId("product").value ? tapped(event) : name;
+    if (!pixel) return name;
     await ask("objects", "POST", await locate(name, { ...pixel, known: name, in_line_with: level ? name : null }));
     return `Moved ${name}.`;
   })(event),
 );
 
 function row({ key, name, where, surface, head }, index) {
-  const find = action(async () => {
+  const find = action(async (_, progress) => {
     if (!isSettingUp()) chooseTask(health.problems.moved ? "realign" : "place");
     byId("product").value = key;
     byId("height").value = Math.round(100 * surface);
-    await turnTo(head);
+    await turnTo(head, progress);
     byId("camera").scrollIntoView({ block: "nearest" });
   });
   const remove = once(async () => {
@@ -78,9 +91,11 @@ function row({ key, name, where, surface, head }, index) {
   });
   return element(
     "li",
-    {},
+    { product: key },
     element("b", {}, index + 1),
-    element("span", {}, name, element("small", {}, where)),
+    element("span", {}, name),
+    element("output", { title: "How often a first look at it should be read rightly" }),
+    element("div", {}, element("small", {}, where), element("small", { className: "mistake" })),
     element("button", { onclick: find, ariaLabel: `Find ${name}`, title: "Turn the head to it" }, "Find"),
     element("button", { onclick: remove, ariaLabel: `Remove ${name}` }, "Remove"),
   );
@@ -109,6 +124,7 @@ on("health", (latest) => {
 });
 
 on("live", (live) => {
+  if (live.t !== picture.t) picture = { t: live.t, at: performance.now() };
   marks.show(live.marks);
   if (live.pauses.includes("set-up")) byId("caption").textContent = HINTS[byId("task").value];
 });
@@ -116,14 +132,14 @@ on("live", (live) => {
 byId("view").onclick = (event) => document.body.dataset.tab === "display" && action(tapped)(event);
 byId("task").onchange = ({ target }) => chooseTask(target.value);
 byId("done").onclick = action(async () => void (await ask("head", "DELETE")));
-byId("set-up").onclick = action(() => {
+byId("set-up").onclick = action((_, progress) => {
   chooseTask(health?.problems.moved ? "realign" : "place");
-  return turnTo(DOWN_AHEAD);
+  return turnTo(DOWN_AHEAD, progress);
 });
 byId("visitor").onchange = action(async ({ target }) => {
   await ask("visitor", "PUT", { x: numberIn(target) / 100, y: site.visitor[1] });
   return "Saved.";
 });
 for (const button of document.querySelectorAll("[data-turn]")) {
-  button.onclick = action(() => turnTo(button.dataset.turn.split(",").map((step, axis) => head[axis] + Number(step))));
+  button.onclick = action((_, progress) => turnTo(button.dataset.turn.split(",").map((step, axis) => head[axis] + Number(step)), progress));
 }

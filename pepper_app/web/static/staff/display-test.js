@@ -1,0 +1,59 @@
+// "Test the display": Pepper asks a member of staff to look at each product, and this shows how that went.
+import { byId, element } from "../live.js";
+import { ask, on, poll } from "./api.js";
+import { once } from "./controls.js";
+import { percent } from "./score.js";
+
+const INVITATION = "Stand where visitors do. Pepper asks you to look at each product, and stores no picture.";
+let shown = null; // the answer, as it came
+let isRunning = false;
+let isOutdated = true;
+let isSettingUp = false;
+
+function productRow([name, { looks, right, taken_for }]) {
+  const mistake = taken_for.length ? `Taken for ${[...new Set(taken_for)].join(", ")}.` : "";
+  return element("li", {}, element("span", {}, name, element("small", {}, mistake)), element("output", { className: right < looks ? "confused" : "" }, `${right} of ${looks}`));
+}
+
+function result({ right, objects, unseen, shifted }) {
+  const warnings = [shifted, unseen.length && `Pepper saw no look at these: ${unseen.join(", ")}.`].filter(Boolean);
+  return [
+    right === null ? "" : element("p", { className: "figure" }, element("b", {}, percent(right)), element("span", {}, "Looks that Pepper read rightly in the last test")),
+    ...warnings.map((sentence) => element("p", { className: "warning" }, sentence)),
+    element("ul", {}, ...Object.entries(objects).map(productRow)),
+  ];
+}
+
+function show({ running, last }) {
+  isRunning = Boolean(running);
+  byId("display-test").hidden = false;
+  byId("start-test").hidden = isRunning;
+  byId("stop-test").hidden = !isRunning;
+  byId("test-state").className = running ? "asking" : "note";
+  byId("test-state").replaceChildren(...(running ? [`Look at ${running.product}.`, element("progress", { value: running.done, max: running.of })] : [INVITATION]));
+  byId("tested-at").textContent = last && !running ? new Date(last.at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }) : "";
+  byId("test-result").replaceChildren(...(last && !running ? result(last) : []));
+}
+
+async function update() {
+  const answer = await poll("display-test").then((response) => response.ok && response.text()).catch(() => null);
+  if (!answer) return;
+  isOutdated = false;
+  if (answer !== shown) show(JSON.parse((shown = answer)));
+}
+
+for (const topic of ["tab", "site"]) on(topic, () => (isOutdated = true));
+on("health", (health) => {
+  isSettingUp = Boolean(health?.pauses.includes("set-up"));
+  if (health && document.body.dataset.tab === "display" && (isRunning || isOutdated)) update();
+});
+
+byId("start-test").onclick = once(async () => {
+  if (isSettingUp) await ask("head", "DELETE");
+  await ask("display-test", "POST");
+  await update();
+});
+byId("stop-test").onclick = once(async () => {
+  await ask("display-test", "DELETE");
+  await update();
+});
