@@ -125,7 +125,7 @@ def misreadings(positions: Array, eyes: Array, camera: Array, others: Array, err
     chosen = np.empty((len(eyes), count), int)
     for some in np.array_split(np.arange(len(eyes)), 1 + chosen.size * outcomes // 250_000):  # to stay in the cache
         chosen[some] = (rays[some].astype(np.float32) @ targets[some]).argmax(2)
-    chosen[looks.whole_turns > FURTHEST_TURN] = outcomes - 1
+    chosen[~looks.is_readable] = outcomes - 1
     tally = np.bincount((chosen + outcomes * np.arange(count)).ravel(), minlength=count * outcomes)
     return tally.reshape(count, outcomes) / len(eyes)
 
@@ -141,7 +141,7 @@ class Looks:
         to_camera = _towards(camera[None], eyes).swapaxes(1, 2)
         ahead, aside, above = ((axis @ to_camera)[..., 0] for axis in (self.rays, *self.axes))
         sideways, upwards = self.turns = np.array([np.arctan2(aside, ahead), np.arcsin(above.clip(-1, 1))])
-        self.whole_turns = np.arccos(ahead.clip(-1, 1))
+        self.is_readable = ahead > math.cos(FURTHEST_TURN)
         self.pulls = np.array([0 * sideways, errors.pull * upwards])
         mean_errors = np.broadcast_arrays(
             np.hypot(math.radians(errors.sideways), errors.growth * sideways), math.radians(errors.up_and_down)

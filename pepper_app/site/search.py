@@ -12,7 +12,8 @@ from pepper_app.site.furniture import Furniture
 from pepper_app.site.score import PEPPER, Looks, misreadings, visitors
 
 FINEST_STEP, MOST_PLACES = 0.05, 300
-WELL_KNOWN_TURN = np.radians(60)  # few measured looks turned further, so a plan avoids relying on such a look
+# The score is too hopeful of looks further aside than this, which were not measured, so those count for half.
+WIDEST_LOOK = np.radians(45)
 FEW_VISITORS, ENOUGH_VISITORS = 6, 256  # to estimate with, and to choose among the finalists
 MOST_STARTS, PRODUCTS_IN_ALL_STARTS, MOST_ROUNDS, FINALISTS = 16, 130, 4, 3
 SYMMETRY = 0.01  # a symmetric display looks tidier, which is worth this much of the score
@@ -63,9 +64,8 @@ class Grid:
         np.fill_diagonal(escapes, 1)
         self._escapes = escapes[:, :count]  # a look at the row's place, from a product at the column's
         self._costs = -np.log(self._escapes.T.copy())  # what a product at the row's place costs a look at each
-        self._alone = escapes[:, count:].prod(1) * np.where(
-            looks.whole_turns[:, :count] < WELL_KNOWN_TURN, 1, 0.5
-        ).mean(0)
+        trust = np.where(abs(looks.rays[..., 1]) < np.sin(WIDEST_LOOK), 1, 0.5) * looks.is_readable
+        self._alone = escapes[:, count:].prod(1) * trust[:, :count].mean(0)
         x, y, z = (abs(axis[:, None] - axis) for axis in places.T)
         self._overlaps = (np.maximum(x, y) < room - 1e-4) & (z == 0)
 

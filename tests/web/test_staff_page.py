@@ -285,3 +285,26 @@ def test_products_that_cannot_be_told_apart_are_given_a_group(open_shop):
     press(page, "Remove the group <b>les tisanes")
     expect(groups).to_contain_text(["cannot tell these apart", "les herbes"])
     assert shop.shop.site.groups == {"les herbes": (NAMES[0], NAMES[2])}, "it keeps what is not on display"
+
+
+def test_the_page_follows_a_test_of_the_display(open_shop):
+    """The robot's answers are staged, since only the page is on trial."""
+    page, test = open_shop().staff(), {"running": None, "last": None}
+    objects = {"<i>mug": {"looks": 2, "right": 1, "taken_for": ["tea"]}}
+    result = {"at": "2027-03-01T10:00:00", "right": 0.5, "objects": objects, "unseen": ["jar"], "shifted": "It moved."}
+
+    def answer(route):
+        if route.request.method != "GET":
+            test["running"] = {"product": "tea", "done": 1, "of": 4} if route.request.method == "POST" else None
+        route.fulfill(json=test)
+
+    page.route("**/api/display-test", answer)
+    press(page, "Display")
+    press(page, "Test the display")
+    expect(page.locator("#test-state")).to_have_text("Look at tea.")
+    press(page, "Stop the test")
+    press(page, "Test the display")
+    expect(page.locator("#test-state")).to_have_text("Look at tea.")
+    test.update(running=None, last=result)
+    for words in ("1 Mar 2027, 10:00", "50%", "<i>mugTaken for tea.1 of 2", "no look at these: jar.", "It moved."):
+        expect(page.locator("#display-test")).to_contain_text(words)

@@ -1,7 +1,7 @@
 // "Test the display": Pepper asks a member of staff to look at each product, and this shows how that went.
 import { byId, element } from "../live.js";
 import { ask, on, poll } from "./api.js";
-import { once } from "./controls.js";
+import { action } from "./controls.js";
 import { percent } from "./score.js";
 
 const INVITATION = "Stand where visitors do. Pepper asks you to look at each product, and stores no picture.";
@@ -48,12 +48,14 @@ on("health", (health) => {
   if (health && document.body.dataset.tab === "display" && (isRunning || isOutdated)) update();
 });
 
-byId("start-test").onclick = once(async () => {
+byId("start-test").onclick = action(async ({ detail }) => {
+  if (detail > 1) return; // each button takes the other's place, under a double click
   if (isSettingUp) await ask("head", "DELETE");
   await ask("display-test", "POST");
   await update();
 });
-byId("stop-test").onclick = once(async () => {
+byId("stop-test").onclick = action(async ({ detail }) => {
+  if (detail > 1) return;
   await ask("display-test", "DELETE");
   await update();
 });
