@@ -14,6 +14,7 @@ TAG = re.compile(rf"<(?:/\w+>|!--|(?:{'|'.join(BLOCKS)}|img|meta|span|strong|ul|
 ENTITY = re.compile(r"&#?\w{1,30};")
 WORDPRESS = re.compile(r"\[/?(?:[a-z]+_\w+|caption|gallery|embed|video)\b[^\[\]]*\]|\\r|\\n")  # shortcodes, line ends
 HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+WIDE_OR_NARROW, NARROW_KANA = re.compile("[\uff01-\uffee]+"), re.compile("[\uff61-\uff9f]+")
 
 
 def decode(content: bytes, code_page: str = "cp1252") -> str:
@@ -28,9 +29,20 @@ def decode_yaml(content: bytes) -> str:
 
 def tidy(text: str) -> str:
     """The text on one line, with its accents joined to their letters, which macOS may store apart."""
+    if text.isascii():
+        return " ".join(text.split())
     if HALF_A_CHARACTER.search(text):
         raise UserError(f"{text[:60]!r} holds half of a character, such as a cut emoji. Type it again.")
     return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def name_key(name: str) -> str:
+    """What the spellings of a name share, in any letter case and in Japanese letters of either width."""
+    return name.lower() if name.isascii() else _one_width(WIDE_OR_NARROW, name).casefold()
+
+
+def _one_width(letters: re.Pattern[str], text: str) -> str:
+    return letters.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
 def field_name(heading: str) -> str:
@@ -40,6 +52,7 @@ def field_name(heading: str) -> str:
 
 def plain_name(text: str) -> str:
     """A name is short, and may well hold a bracket, so only a closing tag shows that it has markup."""
+    text = _one_width(NARROW_KANA, text)  # as tills write them
     return without_markup(text) if "</" in text else _without_entities(text)
 
 

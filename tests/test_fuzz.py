@@ -13,6 +13,7 @@ from pepper_app.errors import UserError
 from pepper_app.records.report import Report
 from pepper_app.runtime.recording import replay
 from pepper_app.site.parser import load_site
+from pepper_app.site.summary import catalogue_summary
 from pepper_app.vision.manifest import SHIPPED, GazeModel
 from pepper_tools.collect.lab import load_lab
 from pepper_tools.dataset import load_dataset
@@ -24,6 +25,8 @@ PARSERS = {
     "site/products.csv": lambda path: load_site(path.with_name("site.yaml")),
     "site/wave.yaml": lambda path: load_site(path.with_name("site.yaml")),
     "site-2/site.yaml": load_site,
+    "site-3/site.yaml": load_site,
+    "site-3/products.csv": lambda path: catalogue_summary(load_site(path.with_name("site.yaml"))),
     "dataset/labels.csv": lambda path: load_dataset(path.parent),
     "dataset/cameras.yaml": lambda path: load_dataset(path.parent),
     "dataset/heads.csv": lambda path: read_boxes(path, []),

@@ -11,12 +11,12 @@ OWN_FIELDS = ("name", "price", "description")  # which every product has, whatev
 @dataclass(frozen=True)
 class Product:
     name: str
-    price: str = ""  # as the shop writes it
+    price: str = ""  # as it is shown, or empty where Pepper is not sure of it
     description: str = ""
     image: Path | None = None
     old_price: str = ""  # during a sale
     cells: dict[str, str] = field(default_factory=dict, compare=False)  # its whole row, by `field_name`
-    spoken_price: str = ""  # for the voice, with the currency as a word
+    spoken_price: str = ""  # for the voice, and free of the signs that NAOqi would obey
     amount: Decimal | None = None  # the price, where it is one plain amount, and not a range or "2 for 5"
     currency: str = ""  # of the amount. Only amounts of the same currency can be compared
     sku: str = ""

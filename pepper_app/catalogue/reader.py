@@ -1,130 +1,161 @@
-"""Reads the catalogue, which is a shop's product list as its own system or Excel saved it."""
+"""Reads the catalogue, which is a shop's product list as its own system or a spreadsheet saved it."""
 
 import math
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
 
-from pepper_app.catalogue.columns import recognise
-from pepper_app.catalogue.listing import Listing, with_variants
-from pepper_app.catalogue.prices import amount
-from pepper_app.catalogue.spreadsheet import SUMMARY_ROWS, read_table, refuse_repeats
+from pepper_app.catalogue.columns import Columns, fit_as_header, understand
+from pepper_app.catalogue.dates import ORDERS, possible_orders
+from pepper_app.catalogue.encoding import WESTERN, is_unicode, likely_encoding
+from pepper_app.catalogue.listing import Listing, listings_of
+from pepper_app.catalogue.money import decimal_marks, rough_amount
+from pepper_app.catalogue.row import Row
+from pepper_app.catalogue.spreadsheet import SUMMARY_ROWS, XLS, ZIP, Table, read_table, refuse_repeats
 from pepper_app.errors import UserError
-from pepper_app.text import field_name, plain_name
+from pepper_app.text import field_name, name_key
 
-LARGEST_MB, MOST_ROWS = 10, 20_000
-SHOWN = ("name", "price", "sale_price", "old_price", "description", "summary", "image", "variant", "x", "y", "z")
-SPOKEN = ("price", "description", "summary")
-# As Excel and pandas write one, in any language: #N/A, #DIV/0!, #NOM?, #¡VALOR!, #NV, NaN.
-FAILED_FORMULA = re.compile(r"#(?:N/?[ADV]|[¡¿]?[A-ZÜ/0]+[!?])|NaN|nan")
+LARGEST_MB, MOST_ROWS, MOST_CELLS = 10, 20_000, 4_000_000
+MOST_ROWS_NAMED = 5  # in warnings
+SHOWN = ("name", "price", "sale_price", "old_price", "description", "summary", "image", "x", "y", "z")
 
 
 @dataclass(frozen=True)
 class Catalogue:
-    listings: dict[str, Listing] = field(default_factory=dict)  # by case-folded name
+    path: Path = Path()
+    checksum: str = ""
+    encoding: str | None = None  # the code page that it was read in, if it needed one
+    columns: Columns = field(default_factory=lambda: understand([], {}))
+    rows: list[Row] = field(default_factory=list)
+    listings: dict[str, Listing] = field(default_factory=dict)  # by `name_key`
     sums: dict[str, Listing] = field(default_factory=dict)  # rows that look like a total, and are left out
-    headings: dict[str, str] = field(default_factory=dict)  # every column's, by `field_name`
-    understood: dict[str, list[str]] = field(default_factory=dict)  # the headings that were taken for each meaning
+    doubted: tuple[int, ...] = ()  # columns of unknown meaning that keep some row from having a price
+    doubts: tuple[str, ...] = ()
+    decimal_marks: frozenset[str] = frozenset()
+    date_orders: tuple[str, ...] = ORDERS
+    hides_formats: bool = False  # so that 20% reads as 0.2
+    may_be_garbled: bool = False
 
-    def keeping(self, names: Collection[str]) -> "Catalogue":
-        """A row that a site places by name is a product, however much it looks like a total."""
-        kept = {name: row for name, row in self.sums.items() if name in names}
-        sums = {name: row for name, row in self.sums.items() if name not in kept}
-        return replace(self, listings=kept | self.listings, sums=sums)
+    @property
+    def headings(self) -> dict[str, str]:
+        """Every column's, by `field_name`."""
+        return {field_name(heading): heading for heading in self.columns.header if field_name(heading)}
+
+    @property
+    def understood(self) -> dict[str, list[str]]:
+        """The headings that were taken for each meaning."""
+        return {meaning: [self.columns.header[n] for n in numbers] for meaning, numbers in self.columns.used.items()}
+
+    def find(self, name: str) -> Listing | None:
+        return self.listings.get(name_key(name))
 
 
-def read_catalogue(path: Path, code_page: str) -> Catalogue:
+def read_catalogue(
+    path: Path, choice: Mapping[str, str], encoding: str | None, code_page: str, placed: Collection[str]
+) -> Catalogue:
+    """`choice` and `encoding` are what staff have said of it, and `placed` the names that the site file places.
+
+    It has no listings if no column is known to hold the names.
+    """
     with path.open("rb") as file:
-        return _read(path, code_page, date.today(), sha256(file.read(LARGEST_MB * 1_000_000 + 1)).digest())
-
-
-@lru_cache(2)  # every change to the site reads it again, and a long list takes the robot seconds
-def _read(path: Path, code_page: str, today: date, _checksum: bytes) -> Catalogue:
-    if not (table := read_table(path, LARGEST_MB, _fit_as_header, code_page)):
-        raise UserError(f"{path} has no column 'name', or another such as 'Title'. Add a header row with it.")
-    columns, fields = recognise(table.header), [field_name(heading) for heading in table.header]
-    refuse_repeats((fields[number] for meaning in SHOWN for number in columns.get(meaning, ())), path)
-    for meaning in ("name", "price"):  # a blank in one must not be filled from a column that means something else
-        columns[meaning] = columns.get(meaning, [])[:1]
-    lines = list(islice(table.rows, MOST_ROWS + 1))
-    if len(lines) > MOST_ROWS:
-        raise UserError(f"{path} has too many rows. List {MOST_ROWS} at most, such as one department's products.")
-    rows = [_Row(path, line, cells, columns) for line, cells in lines]
-    products, sums = _apart_from_sums([row.listing(fields, today) for row in rows if not row.get("store_view")])
-    return Catalogue(
-        _by_name(with_variants(products)),
-        _by_name(sums),
-        {name: heading for name, heading in zip(fields, table.header, strict=True) if name},
-        {meaning: [table.header[number] for number in columns[meaning]] for meaning in SHOWN if columns.get(meaning)},
+        content = file.read(LARGEST_MB * 1_000_000 + 1)
+    doubts = []
+    if content.startswith((ZIP, XLS)) or is_unicode(content):
+        encoding = None
+    elif not (encoding := encoding or likely_encoding(content, code_page, placed)):
+        encoding = WESTERN
+        doubts.append(
+            f"{path.name} may be garbled, as its encoding is not UTF-8 or Western European. "
+            "Choose it with the list's columns, or save the list as CSV UTF-8."
+        )
+    read = _read(path, tuple(choice.items()), encoding, sha256(content).hexdigest()[:12], content[:4])
+    # A row that a site places by name is a product, however much it looks like a total.
+    kept = {key: read.sums[key] for key in map(name_key, placed) if key in read.sums}
+    sums = {key: row for key, row in read.sums.items() if key not in kept}
+    return replace(
+        read, listings=kept | read.listings, sums=sums, doubts=(*doubts, *read.doubts), may_be_garbled=bool(doubts)
     )
 
 
-def _fit_as_header(cells: list[str]) -> int:
-    columns = recognise(cells)
-    return len(columns) if "name" in columns else 0
+@lru_cache(2)  # every change to the site reads it again, and a long list takes the robot seconds
+def _read(
+    path: Path, choice: tuple[tuple[str, str], ...], encoding: str | None, checksum: str, start: bytes
+) -> Catalogue:
+    if not (table := read_table(path, LARGEST_MB, partial(fit_as_header, choice=dict(choice)), encoding or WESTERN)):
+        raise UserError(f"{path} has no column 'name', or another such as 'Title'. Add a header row with it.")
+    columns = understand(table.header, dict(choice))
+    shown = {field_name(table.header[number]) for meaning in SHOWN for number in columns.used.get(meaning, ())}
+    refuse_repeats((name for name in map(field_name, table.header) if name in shown), path)
+    rows = [row for row in _rows(table, columns, path) if not row.get("store_view")]
+    products, sums = _apart_from_sums(rows)
+    listings, nameless = listings_of(products)
+    on_sale = [row for row in rows if row.has_sale]
+    doubted = tuple(
+        number
+        for number in sorted({*columns.rivals, *columns.unexplained})
+        if any(row.casts_doubt(number) for row in (rows if number in columns.rivals else on_sale))
+    )
+    prices = {row.get(meaning) for meaning in ("price", "sale_price", "old_price") for row in rows}
+    return Catalogue(
+        path,
+        checksum,
+        encoding,
+        columns,
+        rows,
+        listings,
+        listings_of(sums)[0],
+        doubted,
+        tuple(_doubts(path.name, columns, rows, nameless)),
+        decimal_marks(prices) | ({"."} if start in (ZIP, XLS) else set()),  # a workbook's numbers come with a point
+        possible_orders(date for row in on_sale for date in row.sale_dates),
+        start == XLS,
+    )
 
 
-@dataclass(frozen=True)
-class _Row:
-    path: Path
-    line: int
-    cells: list[str]
-    columns: dict[str, list[int]]
-
-    def all(self, meaning: str) -> list[str]:
-        cells = (self.cells[at] for at in self.columns.get(meaning, ()) if at < len(self.cells))
-        return [cell for cell in cells if cell and not (meaning in SPOKEN and FAILED_FORMULA.fullmatch(cell))]
-
-    def get(self, meaning: str) -> str:
-        return next(iter(self.all(meaning)), "")
-
-    def listing(self, fields: list[str], today: date) -> Listing:
-        name, variant = plain_name(self.get("name")), " / ".join(self.all("variant"))
-        return Listing(
-            self.path,
-            self.line,
-            name,
-            *self._prices(today),
-            self.get("description") or self.get("summary"),
-            self.get("image"),
-            (self.get("x"), self.get("y"), self.get("z")),
-            {name: cell for name, cell in zip(fields, self.cells, strict=False) if cell},
-            variant,
-            self.get("handle") or (name if variant else ""),
-            self.get("parent"),
-            (*self.all("sku"), *(f"id:{number}" for number in self.all("id"))),
-            self.get("sku"),
-            field_name(self.get("stock")) not in ("0", "no", "false", "out_of_stock"),
-        )
-
-    def _prices(self, today: date) -> tuple[str, str]:
-        """Today's price, and the usual one if that is higher. Some systems write 0 for no sale."""
-        price, usual, sale = self.get("price"), self.get("old_price"), self.get("sale_price")
-        if amount(sale) > 0 and self._day("sale_starts", today) <= today <= self._day("sale_ends", today):
-            price, usual = sale, price
-        return price, usual if amount(usual) > amount(price) else ""
-
-    def _day(self, meaning: str, default: date) -> date:
-        text = self.get(meaning)
-        try:
-            return date.fromisoformat(text[:10]) if text else default
-        except ValueError as error:  # 03/04/2027 is March to some shops, and April to others
-            mend = "Write it as 2027-03-31, or save the list as .xlsx."
-            raise UserError(f"{self.path}, line {self.line}: a sale has the date '{text}'. {mend}") from error
+def _rows(table: Table, columns: Columns, path: Path) -> Iterator[Row]:
+    lines, size = [], 0
+    for line, cells in table.rows:
+        lines.append((line, cells))
+        if len(lines) > MOST_ROWS:
+            raise UserError(f"{path} has too many rows. List {MOST_ROWS} at most, such as one department's products.")
+        if (size := size + len(cells)) > MOST_CELLS:
+            raise UserError(f"{path} has over {MOST_CELLS:,} cells. Keep the rows and columns that you need.")
+    widths = Counter(len(cells) for _, cells in lines[1:] or [(0, [])])
+    usual_width = max(len(table.header), widths.most_common(1)[0][0] if len(lines) > 2 else 0)
+    for line, cells in lines:
+        row = Row(line, cells, columns)
+        is_split = table.separator == "," and _has_split_price(row, usual_width)
+        if is_split or (table.separator and any(cells[len(table.header) :])):
+            # Only the name is kept, which is most often before the stray separator.
+            name = [cell if number in columns.used.get("name", ()) else "" for number, cell in enumerate(cells)]
+            row = Row(line, name, columns, is_shifted=True)
+        yield row
 
 
-def _apart_from_sums(rows: list[Listing]) -> tuple[list[Listing], list[Listing]]:
+def _has_split_price(row: Row, usual_width: int) -> bool:
+    """4,50 without quotes makes two values, and an empty one at the row's end can hide that."""
+    for number in (*row.columns.used.get("price", ()), *row.columns.used.get("sale_price", ())):
+        has_moved = len(row.cells) > usual_width or number + 1 in row.columns.used.get("description", ())
+        if has_moved and re.fullmatch(r"\D{0,4}\d+,\d{1,3}(?:\.\d\d)? ?\W?", ",".join(row.cells[number : number + 2])):
+            return True
+    return False
+
+
+def _apart_from_sums(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     """A row named Total is a product, unless it has only numbers and its price could be the sum of those above it."""
+    if not any(row.get("name").lower() in SUMMARY_ROWS for row in rows):
+        return rows, []
     products, sums, above = [], [], 0.0
     for row in rows:
-        price = amount(row.price)
-        words = (cell for cell in row.cells.values() if cell not in (row.name, row.price) and math.isnan(amount(cell)))
-        if row.name.lower() in SUMMARY_ROWS and not (any(words) or row.description or price < above - 0.01):
+        name, price = row.get("name"), rough_amount(row.get("price"))
+        words = (
+            cell for cell in row.cells if cell not in ("", name, row.get("price")) and math.isnan(rough_amount(cell))
+        )
+        if name.lower() in SUMMARY_ROWS and not (any(words) or row.get("description") or price < above - 0.01):
             sums.append(row)
             above = 0
         else:
@@ -133,10 +164,19 @@ def _apart_from_sums(rows: list[Listing]) -> tuple[list[Listing], list[Listing]]
     return products, sums
 
 
-def _by_name(rows: list[Listing]) -> dict[str, Listing]:
-    listings: dict[str, Listing] = {}
-    for row in rows:
-        first = listings.setdefault(key := row.name.casefold(), row)
-        if first.cells != row.cells:
-            listings[key] = replace(row if any(row.place) else first, line=first.line, rival=row.line)
-    return listings
+def _doubts(file: str, columns: Columns, rows: list[Row], nameless: list[Row]) -> Iterator[str]:
+    for heading in columns.missing:
+        yield f"{file} no longer has the column '{heading}'. Choose its columns again, under Products."
+    mend = "Say which column is which under Products, or in the site's `columns`."
+    if maybe_prices := [f"'{columns.header[number]}'" for number in columns.maybe_prices]:
+        yield f"Pepper gives no prices, as it is not sure that customers pay those in {', '.join(maybe_prices)}. {mend}"
+    for number in columns.guesses:
+        if number not in columns.maybe_prices and any(row.cell(number) for row in rows):
+            yield f"The column '{columns.header[number]}' of {file} is not used, as its meaning is a guess. {mend}"
+    for row in [row for row in rows if row.is_shifted][:MOST_ROWS_NAMED]:
+        yield (
+            f"{file}, line {row.line}: more values than the header has columns, so only the name is used. "
+            "Put quotes around values that hold the separator, such as decimal commas."
+        )
+    for row in [row for row in nameless if row.get("price") or any(row.place)][:MOST_ROWS_NAMED]:
+        yield f"{file}, line {row.line}: a product has no name, and is left out. Name it, or remove the row."

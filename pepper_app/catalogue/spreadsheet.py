@@ -3,48 +3,53 @@
 import csv
 import io
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from pepper_app.catalogue.workbook import sheets
 from pepper_app.errors import UserError
 from pepper_app.text import decode, tidy
 
 Row = dict[str, str]
 Lines = Iterator[tuple[int, list[str]]]  # the cells of each row that is not empty, after its line number
 
-SUMMARY_ROWS = ("total", "totals", "subtotal", "grand total")
+SUMMARY_ROWS = ("total", "totals", "subtotal", "grand total", "合計", "小計")
 MOST_COLUMNS = 1000
 HEADER_WITHIN = 100  # rows
-ZIP = b"PK\x03\x04"
+ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
 class Table:
     header: list[str]
     rows: Lines
+    separator: str  # empty for a workbook
 
 
 def read_table(path: Path, largest_mb: int, fit: Callable[[list[str]], int], code_page: str = "cp1252") -> Table | None:
-    """Reads a CSV file or an Excel workbook. Its header is the early row that has the best `fit`, if any is above 0."""
+    """Reads a CSV file or a workbook. Its header is the early row that has the best `fit`, if any is above 0."""
     if path.stat().st_size > largest_mb * 1_000_000:
         raise UserError(f"{path} is over {largest_mb} MB. Check that it is the right file.")
     readings = _readings(path, code_page)
     candidates = []
-    for index, reading in enumerate(readings):
+    for index, (_, reading) in enumerate(readings):
         with suppress(csv.Error):  # quotes make no sense under the wrong separator
             for line, cells in islice(reading(), HEADER_WITHIN):
                 # Among equals, the right separator is the one that finds the most columns.
-                if score := fit([tidy(cell) for cell in cells[:MOST_COLUMNS]]):
+                if score := fit([cell and tidy(cell) for cell in cells[:MOST_COLUMNS]]):
                     candidates.append((score, -line, len(cells), -index))
     if not candidates:
         return None
     _, line, _, index = max(candidates)
-    rows = _checked(((at, cells) for at, cells in readings[-index]() if at >= -line), path)
-    return Table(next(rows)[1], rows)
+    separator, reading = readings[-index]
+    rows = _checked(((at, cells) for at, cells in reading() if at >= -line), path)
+    return Table(next(rows)[1], rows, separator)
 
 
 def read_rows(path: Path, key: str, largest_mb: int) -> list[tuple[int, Row]]:
@@ -53,7 +58,12 @@ def read_rows(path: Path, key: str, largest_mb: int) -> list[tuple[int, Row]]:
         raise UserError(f"{path} has no column '{key}'. Add a header row with it.")
     header = _names(table.header)
     refuse_repeats(header, path)
-    rows = ((line, dict(zip(header, cells, strict=False))) for line, cells in table.rows)
+    rows = []
+    for line, cells in table.rows:
+        if any(cells[len(header) :]):
+            mend = "Put quotes around values that hold the separator, such as decimal commas."
+            raise UserError(f"{path}, line {line}: more values than the header has columns. {mend}")
+        rows.append((line, dict(zip(header, cells, strict=False))))
     return [(line, row) for line, row in rows if row.get(key, "").lower() not in SUMMARY_ROWS]
 
 
@@ -86,24 +96,41 @@ def _names(cells: list[str]) -> list[str]:
     return [cell.lower().replace(" ", "_") for cell in cells]
 
 
-def _readings(path: Path, code_page: str) -> list[Callable[[], Lines]]:
+def _readings(path: Path, code_page: str) -> list[tuple[str, Callable[[], Lines]]]:
     """Each way to read the file as a table: by sheet, or by separator."""
     content = path.read_bytes()
-    if content.startswith(ZIP):
-        from pepper_app.catalogue.workbook import sheets  # openpyxl takes the robot seconds to import
-
-        return sheets(content, path)
+    if content.startswith((ZIP, XLS)):
+        return [("", sheet.__iter__) for sheet in sheets(content, path)]
     if "\0" in (text := decode(content, code_page)):
-        raise UserError(f"{path} is neither text nor an .xlsx workbook. Save it as .xlsx, or as CSV UTF-8.")
+        raise UserError(f"{path} is neither text nor a workbook. Save it as .xlsx, or as CSV UTF-8.")
+    lines = io.StringIO(text, None).readlines()
+    return [(separator, partial(_split, lines, separator)) for separator in ",;\t"]
 
-    def split_at(separator: str) -> Callable[[], Lines]:
-        def lines() -> Lines:
-            reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True, strict=True)
-            return ((reader.line_num, cells) for cells in filter(any, reader))
 
-        return lines
+def _split(lines: list[str], separator: str) -> Lines:
+    """A line whose quotes break the rules of CSV, as in `"Best" mug`, is read alone, and so costs no other line."""
+    start = wasted = 0
+    while start < len(lines):
+        first = start
+        rest = (lines[number] for number in range(first, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                start = first + reader.line_num
+                if any(cells):
+                    yield start, cells
+        except csv.Error:
+            wasted += first + reader.line_num - start
+            if wasted > 10 * len(lines) or len(lines[start]) > csv.field_size_limit():
+                raise
+            start += 1
+            yield start, _split_loosely(lines[start - 1].rstrip("\n"), separator)
 
-    return [split_at(separator) for separator in ",;\t"]
+
+def _split_loosely(line: str, separator: str) -> list[str]:
+    quoted = rf' *"((?>\\"|(?!{separator} *").)*?)" *(?={separator}|$)'
+    cells = re.findall(rf"(?:^|{separator})(?:{quoted}|([^{separator}]*))", f" {line}")
+    return [bare or re.sub(r'["\\]"', '"', inside) for inside, bare in cells]
 
 
 def _checked(lines: Lines, path: Path) -> Lines:
@@ -113,11 +140,8 @@ def _checked(lines: Lines, path: Path) -> Lines:
         for line, cells in lines:
             if any(cells[MOST_COLUMNS:]):
                 raise UserError(f"{path}, line {line}: over {MOST_COLUMNS} columns. Keep the ones that you need.")
-            cells = [tidy(cell) for cell in cells[:MOST_COLUMNS]]
-            if header and any(cells[len(header) :]):
-                mend = "Put quotes around values that hold the separator, such as decimal commas."
-                raise UserError(f"{path}, line {line}: more values than the header has columns. {mend}")
-            if any(cells) and (len(cells) != len(header) or _names(cells) != header):
+            cells = [cell and tidy(cell) for cell in cells[:MOST_COLUMNS]]
+            if any(cells) and (_names(cells[:1]) != header[:1] or _names(cells) != header):
                 yield line, cells
             header = header or _names(cells)
     except csv.Error as error:

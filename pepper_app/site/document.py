@@ -9,7 +9,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
-from pepper_app.text import decode_yaml, tidy
+from pepper_app.text import decode_yaml, name_key, tidy
 
 
 class _AllText(VersionedResolver):
@@ -40,11 +40,13 @@ class Document:
         """None removes the key."""
         _set(self._root, key, value)
 
-    def set_picture(self, name: str, file: str | None) -> None:
-        pictures = self._section("pictures", CommentedMap())
-        _set(pictures, name, file)
-        if not pictures:
-            self.set("pictures", None)
+    def set_pictures(self, files: dict[str, str]) -> None:
+        """`files` are by product."""
+        if files:
+            pictures = self._section("pictures", CommentedMap())
+            typed = {name_key(tidy(name)): name for name in pictures}
+            for name, file in files.items():
+                pictures[_as_typed(typed.get(name_key(name), name))] = _as_typed(file)
 
     def set_object(self, name: str, position: list[float], instead_of: list[float] | None) -> None:
         if not (found := self._entries(name)):
@@ -70,7 +72,7 @@ class Document:
 
 
 def _same(one: str, other: str) -> bool:
-    return tidy(one).casefold() == other.casefold()
+    return name_key(tidy(one)) == name_key(other)
 
 
 def _spelling(mapping: CommentedMap, key: str) -> str:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from pathlib import PurePath
+from dataclasses import replace
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,11 @@ from pepper_app.catalogue.reader import Catalogue
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, length, rotation
 from pepper_app.site.display import listed_position
-from pepper_app.site.document import Document
 from pepper_app.site.history import Version
 from pepper_app.site.model import Site
-from pepper_app.site.pictures import file_name, kind_of
 from pepper_app.site.site_file import SiteFile
-from pepper_app.text import tidy
+from pepper_app.site.uploads import Loaded, Reading, Upload, Uploads, stem
+from pepper_app.text import name_key
 
 CENTRE_ABOVE_BASE = 0.05
 LEAST_BASELINE, MOST_MISMATCH = 0.2, 0.12
@@ -74,9 +74,9 @@ class Editor:
     ) -> None:
         """Places or moves products, takes others off the display, and moves the visitors' mark, all as one change."""
         with self.file.editing() as document:
-            site, placed = self.file.site, {name.casefold() for name in centres}
+            site, placed = self.file.site, {name_key(name) for name in centres}
             off_display = [key for key in site.off_display if key not in placed]
-            for thing in filter(None, (site.find(name) for name in remove if name.casefold() not in placed)):
+            for thing in filter(None, (site.find(name) for name in remove if name_key(name) not in placed)):
                 document.remove_object(thing.name)
                 off_display += [thing.name] if listed_position(site.catalogue, thing.name) else []
             for name, centre in centres.items():
@@ -108,6 +108,9 @@ class Editor:
         with self.file.editing() as document:
             for key, value in settings.items():
                 document.set(key, value)
+            catalogue = self.file.site.catalogue
+            if "language" in settings and catalogue.encoding and not catalogue.may_be_garbled:
+                document.set("encoding", catalogue.encoding)  # which the old language may have been the clue to
             self.file.save(document, f"Changed {', '.join(SETTINGS[key] for key in settings)}")
 
     def realign(self, seen: dict[str, Array]) -> None:
@@ -130,28 +133,43 @@ class Editor:
             centres = {thing.name: moved(thing.position) for thing in site.objects}
             self.arrange(centres, moved(site.visitor), what="Realigned the display")
 
-    def replace_catalogue(self, name: str, content: bytes, preview: bool = False) -> Site:
-        """Gives the site with this catalogue. For a `preview`, nothing is saved.
-
-        A product that it no longer lists leaves the display, and one whose position it changes goes there.
-        """
+    def inspect_catalogue(self, name: str, content: bytes, reading: Reading) -> Catalogue:
+        """The list as this site would read it, even if its columns are not known. Nothing is saved."""
         with self.file.editing() as document:
-            old, upload = self.file.site, self.file.history.keep_upload(name, content)
-            document.set("catalogue", upload)
-            was, new = old.catalogue, self._read_alone(upload, old)
-            moved = {key for key in new.listings if listed_position(new, key) != listed_position(was, key)}
-            dropped = was.listings.keys() - new.listings.keys() - new.sums.keys()
-            for thing in old.objects:
-                key = thing.name.casefold()
-                if key in dropped or (key in moved and listed_position(new, key)):
-                    document.remove_object(thing.name)
-                elif key in moved:  # the new list has no position for it, so it stays where it is
-                    document.set_object(thing.name, list(thing.position), None)
-            document.set("off_display", [key for key in old.off_display if key not in moved | dropped] or None)
+            uploads = Uploads(self.file, document)
+            _, read = uploads.read_list(name, content, reading)
+            if not (missing := read.columns.missing):
+                return read
+            # A meaning whose column has gone is looked for afresh.
+            kept = {heading: meaning for heading, meaning in self.file.site.columns.items() if heading not in missing}
+            _, read = uploads.read_list(name, content, replace(reading, columns=kept))
+            return replace(read, columns=replace(read.columns, missing=missing))
+
+    def replace_catalogue(
+        self, name: str, content: bytes, reading: Reading | None = None, preview: bool = False
+    ) -> Site:
+        """Gives the site with this catalogue, and with the positions that it gives. A `preview` saves nothing."""
+        with self.file.editing() as document:
+            uploads = Uploads(self.file, document)
+            uploads.follow_positions(new := uploads.use_list(name, content, reading or Reading()))
             if preview:
                 return self.file.try_out(document.content())
-            self.file.save(document, f"Loaded {PurePath(upload).name}")
+            self.file.save(document, f"Loaded {new.path.name}")
             return self.file.site
+
+    def load_files(self, files: list[Upload], reading: Reading | None = None, preview: bool = False) -> Loaded:
+        """Takes a list, behaviours and pictures as one change, or none of them. Nothing on display moves."""
+        with self.file.editing() as document:
+            unchanged = document.content()
+            loaded = Uploads(self.file, document).load(files, reading or Reading())
+            loaded.changed = document.content() != unchanged
+            if loaded.changed and preview:
+                loaded.after = self.file.try_out(document.content())
+            elif loaded.changed:
+                used = [name for name, _ in files if name not in loaded.unmatched]
+                self.file.save(document, f"Loaded {used[0]}" if len(used) == 1 else f"Loaded {len(used)} files")
+                loaded.after = self.file.site
+            return loaded
 
     def set_picture(self, name: str, content: bytes, product: str | None = None) -> list[str]:
         """Gives a picture to a product, or else to those that are named, or name their picture, as the file is.
@@ -159,48 +177,26 @@ class Editor:
         Returns the products that got it.
         """
         with self.file.editing() as document:
-            products = [product] if product else _pictured_by(self.file.site, name)
+            uploads = Uploads(self.file, document)
+            products = [product] if product else uploads.pictured_by(self.file.site.catalogue).get(stem(name))
             if not products:
                 raise UserError(f"No product is named like {name}. Rename it, or choose it beside its product.")
-            upload = self._keep_picture(name, content)
-            for one in products:
-                document.set_picture(one, upload)
+            document.set_pictures(dict.fromkeys(products, uploads.keep_picture(name, BytesIO(content))))
             self.file.save(document, f"Changed the picture of {products[0]}")
             return products
 
     def set_logo(self, name: str, content: bytes | None) -> None:
         with self.file.editing() as document:
-            document.set("logo", None if content is None else self._keep_picture(name, content))
-            self.file.save(document, "Removed the logo" if content is None else "Changed the logo")
-
-    def _keep_picture(self, name: str, content: bytes) -> str:
-        if not (kind := kind_of(content)):
-            raise UserError(f"{name} is not a JPEG, PNG, GIF or WebP picture. Save it as one.")
-        return self.file.history.keep_upload(f"{PurePath(name).stem}.{kind}", content)
-
-    def _read_alone(self, catalogue: str, site: Site) -> Catalogue:
-        """The catalogue by itself, read as this site would read it."""
-        document = Document(b"behaviours: []")
-        document.set("catalogue", catalogue)
-        document.set("language", site.language)
-        document.set("off_display", list(site.off_display))
-        return self.file.try_out(document.content()).catalogue
+            logo = None if content is None else Uploads(self.file, document).keep_picture(name, BytesIO(content))
+            document.set("logo", logo)
+            self.file.save(document, "Changed the logo" if logo else "Removed the logo")
 
 
 def _as_known(site: Site, name: str) -> str:
     """However the name was typed, the product keeps its spelling, and so its history."""
-    known = site.find(name) or site.catalogue.listings.get(name.casefold())
+    known = site.find(name) or site.catalogue.find(name)
     return known.name if known else name
 
 
 def _to_the_millimetre(metres: Sequence[float] | Array) -> list[float]:
     return [round(float(value), 3) for value in metres]
-
-
-def _pictured_by(site: Site, file: str) -> list[str]:
-    def stem(name: str) -> str:
-        return tidy(PurePath(name).stem).casefold()
-
-    listings = site.catalogue.listings.values()
-    by_name = [name for name in (*site.products, *(one.name for one in listings)) if name.casefold() == stem(file)]
-    return [one.name for one in listings if one.image and stem(file_name(one.image)) == stem(file)] or by_name[:1]

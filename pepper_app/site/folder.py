@@ -2,13 +2,21 @@
 
 from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
+
+from pepper_app.catalogue.dates import Clock
+from pepper_app.text import name_key
 
 
 class Folder:
-    """Finds files by the names that a site gives, and remembers each one, to notice when it changes or appears."""
+    """Finds files by the names that a site gives, and remembers each one, to notice when it changes or appears.
+
+    Its `clock` does the same for the moments at which sales start and end.
+    """
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.clock = path, Clock()
+        self._listings: dict[str, set[str]] = {}
         self._stamps: dict[Path, tuple[int, int, int] | None] = {}
 
     def find(self, name: str) -> Path | None:
@@ -19,6 +27,17 @@ class Folder:
             if path.is_file() and path.resolve().is_relative_to(self.path.resolve()):
                 return path
         return None
+
+    def may_have(self, name: str) -> bool:
+        """A quick test, for when there are thousands of names. What it passes may still not be found."""
+        parent, _, file = name.replace("\\", "/").rpartition("/")
+        if parent not in self._listings:
+            self._listings[parent] = set()
+            with suppress(OSError, ValueError):
+                self._listings[parent] = {
+                    name_key(normalize("NFC", one.name)) for one in (self.path / parent).iterdir()
+                }
+        return name_key(file) in self._listings[parent]
 
     def watch(self, path: Path) -> None:
         self._stamps[path] = _stamp(path)

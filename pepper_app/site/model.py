@@ -1,7 +1,8 @@
 """A site: what is on display around the robot, and how Pepper behaves there. docs/sites.md has the format."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from pepper_app.site.behaviour import Behaviour
 from pepper_app.site.hours import Hours
 from pepper_app.site.layout import layout_warnings
 from pepper_app.site.store import Store
+from pepper_app.text import name_key
 
 FORMAT = 3  # each adds keys to the one before, and changes the meaning of none
 ADULT_EYE_HEIGHT = 1.55
@@ -36,6 +38,15 @@ class Timing:
 
 
 @dataclass(frozen=True)
+class Translation:
+    """The fields of a `Site` that depend on its language."""
+
+    products: dict[str, Product]
+    behaviours: tuple[Behaviour, ...]
+    tablet: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Site:
     objects: tuple[Object, ...] = ()
     table_height: float | None = None
@@ -54,11 +65,17 @@ class Site:
     store: Store = field(default_factory=Store)
     currency: str | None = None
     card: tuple[str, ...] = ()  # the catalogue's further columns that a card shows, by `field_name`
+    card_headings: dict[str, str] = field(default_factory=dict)  # of those columns
+    columns: dict[str, str] = field(default_factory=dict)  # the meanings that staff gave the catalogue's, by heading
+    encoding: str | None = None  # the catalogue's, where it is not Unicode
+    translations: dict[str, Translation] = field(default_factory=dict, repr=False)  # by language, its own first
     listen: bool = False
     groups: dict[str, tuple[str, ...]] = field(default_factory=dict)  # as the site file has them; see `Product.group`
     retention_days: int | None = None  # only if the site file names a period. The journal keeps its own
     files: dict[str, str] = field(default_factory=dict)  # the "catalogue" and the "logo", as the site file names them
-    pictures: dict[str, str] = field(default_factory=dict)  # files that override the catalogue's, by case-folded name
+    behaviour_files: tuple[str, ...] = ()  # as the site file names them
+    folder: Path = field(default=Path(), compare=False)
+    pictures: dict[str, str] = field(default_factory=dict)  # files that override the catalogue's, by `name_key`
     off_display: tuple[str, ...] = ()  # products that the catalogue places, but staff have removed
     doubts: tuple[str, ...] = field(default=(), compare=False)  # about the files, found while reading them
 
@@ -71,7 +88,18 @@ class Site:
         return np.array([*self.visitor, ADULT_EYE_HEIGHT])
 
     def find(self, name: str) -> Object | None:
-        return next((thing for thing in self.objects if thing.name.casefold() == name.casefold()), None)
+        return next((thing for thing in self.objects if name_key(thing.name) == name_key(name)), None)
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Its own, and then each that the shipped texts or the catalogue's columns are in."""
+        return tuple(self.translations) or (self.language,)
+
+    def in_language(self, language: str) -> "Site":
+        """The site as a visitor gets it in one of its `languages`. Objects keep their names, which key `products`."""
+        if language == self.language or language not in self.translations:
+            return self
+        return replace(self, language=language, **vars(self.translations[language]))
 
     def is_closed(self, now: datetime) -> bool:
         return self.hours is not None and self.hours.is_closed(now)
@@ -91,13 +119,15 @@ class Site:
             "table": None if self.table_height is None else {"height": self.table_height},
             "visitor": list(self.visitor),
             **self.files,
+            "columns": self.columns or None,
+            "encoding": self.encoding,
             "off_display": list(self.off_display) or None,
             "pictures": self.pictures or None,
             "currency": self.currency,
             "card": list(self.card) or None,
             "groups": {name: list(members) for name, members in self.groups.items()} or None,
             "listen": self.listen or None,
-            "behaviours": [behaviour.name for behaviour in self.behaviours],
+            "behaviours": list(self.behaviour_files),
             "language": self.language,
             "hours": self.hours and self.hours.as_json(),
             "colour": self.store.colour,
@@ -115,4 +145,5 @@ class Site:
     def warnings(self) -> list[str]:
         """What is probably a mistake, though the site can be used."""
         names = [thing.name for thing in self.objects]
-        return [*self.doubts, *layout_warnings(names, self.positions, self.visitor_eyes)]
+        groups = [self.products[name].group if name in self.products else "" for name in names]
+        return [*self.doubts, *layout_warnings(names, self.positions, self.visitor_eyes, groups)]

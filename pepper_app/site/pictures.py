@@ -1,23 +1,32 @@
 """Pictures of products and the store's logo: finding one, and making it small enough for the tablet."""
 
+import io
 import re
-from contextlib import suppress
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import IO
 from urllib.parse import unquote
 
-import cv2
-import numpy as np
+from PIL import Image, ImageOps
 
+from pepper_app.errors import UserError
 from pepper_app.site.folder import Folder
 
-KINDS = {"jpeg": rb"\xff\xd8\xff", "png": rb"\x89PNG", "gif": rb"GIF8", "webp": rb"RIFF....WEBP"}
+# The memory that a pixel takes while a picture is shrunk. A plain JPEG is decoded straight to an eighth of its size.
+BYTES_A_PIXEL = {"JPEG": 0.5, "PNG": 9, "GIF": 10, "WEBP": 18}
+MOST_MEMORY, LARGEST_FILE = 200_000_000, 40_000_000
 LONGEST_SIDE = 800  # pixels
+SMALL_FILE = 500_000  # bytes
 USUAL_FOLDERS = ("", "images/", "pictures/")
+UNREADABLE = "It is not a JPEG, PNG, GIF or WebP picture, or is damaged. Save it as one."
+TOO_LARGE = "It is too large for the robot's memory. Save it with 3000 pixels a side at most."
 
-
-def kind_of(content: bytes) -> str | None:
-    return next((kind for kind, start in KINDS.items() if re.match(start, content, re.DOTALL)), None)
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # the limits here are lower
+_one_at_a_time = threading.Lock()  # a page asks for all its pictures at once
 
 
 def file_name(cell: str) -> str:
@@ -26,14 +35,23 @@ def file_name(cell: str) -> str:
     return re.split(r"[/\\]", first)[-1].strip()
 
 
-def find_picture(folder: Folder, cell: str) -> Path | None:
+def places_for(cell: str) -> list[str]:
     """Nothing is downloaded. For an address, a file of the same name stands in."""
-    for name in dict.fromkeys([cell, *(usual + file_name(cell) for usual in USUAL_FOLDERS)]):
-        if path := folder.find(name):
-            with path.open("rb") as file:
-                if kind_of(file.read(12)):
-                    return path
-    return None
+    return list(dict.fromkeys([cell, *(usual + file_name(cell) for usual in USUAL_FOLDERS)]))
+
+
+def look_for_picture(folder: Folder, cell: str) -> Path | None:
+    return next(filter(None, map(folder.find, places_for(cell))), None)
+
+
+def find_picture(folder: Folder, cell: str) -> Path | None:
+    """Only one that can be shown."""
+    return next((path for path in map(folder.find, places_for(cell)) if path and not picture_fault(path)), None)
+
+
+def picture_fault(path: Path) -> str | None:
+    """Why it cannot be shown, as far as its header tells."""
+    return _fault(path, version_of(path))
 
 
 def version_of(path: Path | None) -> str | None:
@@ -46,19 +64,65 @@ def version_of(path: Path | None) -> str | None:
 
 def for_a_page(path: Path) -> tuple[bytes, str]:
     """The picture and its media type. A large one is scaled down, since twenty photographs would stall the tablet."""
-    return _scaled(path, version_of(path))
-
-
-@lru_cache(128)
-def _scaled(path: Path, _version: str | None) -> tuple[bytes, str]:
-    content = path.read_bytes()
-    kind, image = kind_of(content), None
-    # Only IMREAD_COLOR turns a photograph upright, and only IMREAD_UNCHANGED keeps transparency.
-    flags = cv2.IMREAD_COLOR if kind == "jpeg" else cv2.IMREAD_UNCHANGED
-    with suppress(cv2.error):  # what OpenCV cannot decode is left to the browser
-        image = cv2.imdecode(np.frombuffer(content, np.uint8), flags)
-    if image is not None and (scale := LONGEST_SIDE / max(image.shape[:2])) < 1:
-        size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
-        kind = "jpeg" if image.shape[2:] == (3,) and image.dtype == np.uint8 else "png"
-        content = cv2.imencode(f".{kind}", cv2.resize(image, size, interpolation=cv2.INTER_AREA))[1].tobytes()
+    content, kind = _cached(path, version_of(path))
     return content, f"image/{kind}"
+
+
+def shrunk(file: IO[bytes]) -> tuple[bytes, str]:
+    """The picture, upright and no larger than the tablet needs, and its kind, such as "png"."""
+    with _one_at_a_time, _opened(file) as (image, kind, size):
+        if max(image.size) <= LONGEST_SIDE and size <= SMALL_FILE:
+            file.seek(0)
+            return file.read(), kind.lower()
+        is_transparent = image.has_transparency_data
+        if image.mode in ("1", "P"):  # these are not smoothed when they are scaled
+            image = image.convert("RGBA")
+        elif image.mode.startswith("I"):
+            image = image.point(lambda value: value / 256).convert("L")
+        image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        ImageOps.exif_transpose(image, in_place=True)
+        image = image.convert("RGBA" if is_transparent else "RGB")
+        kind = "png" if is_transparent and image.getchannel("A").getextrema()[0] != 255 else "jpeg"
+        (image if kind == "png" else image.convert("RGB")).save(content := io.BytesIO(), kind, quality=90)
+        return content.getvalue(), kind
+
+
+@lru_cache(64)
+def _cached(path: Path, _version: str | None) -> tuple[bytes, str]:
+    with path.open("rb") as file:
+        return shrunk(file)
+
+
+@lru_cache(2048)
+def _fault(path: Path, _version: str | None) -> str | None:
+    with suppress(OSError), path.open("rb") as file:
+        try:
+            with _opened(file):
+                return None
+        except UserError as error:
+            return str(error)
+    return UNREADABLE
+
+
+@contextmanager
+def _opened(file: IO[bytes]) -> Iterator[tuple[Image.Image, str, int]]:
+    """The picture, not yet decoded, with its kind and its size in bytes."""
+    if (size := file.seek(0, io.SEEK_END)) > LARGEST_FILE:
+        raise UserError(TOO_LARGE)
+    try:
+        image = Image.open(file, formats=list(BYTES_A_PIXEL))
+        kind = "JPEG" if image.format == "MPO" else str(image.format)  # a phone's JPEG may hold further pictures
+        if image.width * image.height * (BYTES_A_PIXEL[kind] + _held_undecoded(image)) > MOST_MEMORY:
+            raise UserError(TOO_LARGE)
+        yield image, kind, size
+    except Image.DecompressionBombError as error:
+        raise UserError(TOO_LARGE) from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise UserError(UNREADABLE) from error
+
+
+def _held_undecoded(image: Image.Image) -> float:
+    """A progressive JPEG is kept whole while it is read, at two bytes for each sample of each colour."""
+    samples = [across * down for _, across, down, _ in getattr(image, "layer", ())]
+    return 2 * sum(samples) / max(samples) if image.info.get("progressive") and any(samples) else 0

@@ -4,6 +4,7 @@ import difflib
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -34,7 +35,12 @@ class Setting:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        return cls.parse(read_bounded(path), path)
+        return cls._remembered(read_bounded(path), path)
+
+    @classmethod
+    @lru_cache(32)  # every change to a site reads its behaviours again
+    def _remembered(cls, content: bytes, path: Path) -> Self:
+        return cls.parse(content, path)
 
     @classmethod
     def parse(cls, content: bytes, path: Path) -> Self:

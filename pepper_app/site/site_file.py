@@ -6,16 +6,16 @@ import secrets
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import date
 from pathlib import Path
 
 from pepper_app.errors import UserError
 from pepper_app.files import write_whole
 from pepper_app.site.document import Document
 from pepper_app.site.folder import Folder
-from pepper_app.site.history import History, Version
+from pepper_app.site.history import History, Version, without_upload_folder
 from pepper_app.site.model import FORMAT, Site
 from pepper_app.site.parser import EXAMPLES, parse_site
+from pepper_app.site.products import repriced
 from pepper_app.site.setting import Setting, read_bounded
 
 
@@ -26,16 +26,22 @@ class SiteFile:
         self.site, self.history = site, History(path)
         self.revision = secrets.token_hex(6)  # changes with the site or its history, and differs after a restart
         self._path, self._on_change, self._lock = path, on_change, threading.RLock()
-        self._folder, self._read_on = Folder(path.parent), date.min  # a sale may start or end with the day
+        self.folder = path.parent
+        self._read_from: Folder | None = None
         self._working: bytes | None = None
         self._mistake: str | None = None
 
     def reload(self) -> str | None:
-        """Takes up a change to any of the site's files. Returns their mistake, if they have one."""
-        with self._lock:
-            if self._folder.has_changed() or self._read_on != date.today():
-                self._read_again(files_changed=self._folder.has_changed())
-            return self._mistake and f"{self._for_staff(self._mistake)} The last working site is still in use."
+        """Takes up a change to any of the site's files, or a sale's start or end. Returns any mistake in the files."""
+        if self._lock.acquire(blocking=False):  # a long upload must not hold up the caller, and reloads by itself
+            try:
+                files_changed = bool(self._read_from and self._read_from.has_changed())
+                if files_changed or not self._read_from or self._read_from.clock.has_changed():
+                    self._read_again(files_changed)
+            finally:
+                self._lock.release()
+        mistake = self._mistake
+        return mistake and f"{self._for_staff(mistake)} The last working site is still in use."
 
     @contextmanager
     def editing(self) -> Iterator[Document]:
@@ -49,6 +55,8 @@ class SiteFile:
                 raise UserError(f"A hand edit has a mistake, so nothing was saved. Mend it, or press Undo. {mistake}")
             try:
                 yield Document(content)
+            except UserError as error:
+                raise UserError(self._for_staff(str(error))) from error
             finally:
                 self.history.forget_unused_uploads(read_bounded(self._path))
 
@@ -74,7 +82,11 @@ class SiteFile:
             if not (version := self.history.get(number)):
                 raise UserError("That version is no longer kept. Choose a later one.")
             last = self.history.versions[-1]
-            what = f"Undid: {last.undoes}" if last.before == number else f"Went back to {version.at}"
+            what = (
+                f"Undid: {last.undoes}"
+                if last.before == number
+                else f"Went back to {version.time_in(self.site.timezone)}"
+            )
             self._replace(version.text.encode(), what, version)
 
     def _replace(self, content: bytes, what: str, restored: Version | None = None) -> None:
@@ -87,19 +99,20 @@ class SiteFile:
             self._read_again(files_changed=True)
 
     def _read_again(self, files_changed: bool) -> None:
-        self._folder, self._read_on = Folder(self._path.parent), date.today()
-        self._folder.watch(self._path)
+        self._read_from = Folder(self.folder)
+        self._read_from.watch(self._path)
         content, working = b"", self._working
         try:
             content = read_bounded(self._path)
-            site = parse_site(Setting.parse(content, self._path), self._folder)
+            site = parse_site(Setting.parse(content, self._path), self._read_from)
         except (UserError, OSError) as error:
             self._mistake = str(error) if isinstance(error, UserError) else f"{error}. Put the file back."
+            site, files_changed = repriced(self.site, self._read_from.clock), False  # its sales still start and end
         else:
             self._mistake, self._working = None, content
-            if files_changed or site != self.site:
-                self.site = site
-                self._on_change(site)
+        if files_changed or site != self.site:
+            self.site = site
+            self._on_change(site)
         if content and content != working and self._path.parent != EXAMPLES:
             self._note_hand_edit(working, content)
         self.revision = secrets.token_hex(6)
@@ -119,5 +132,4 @@ class SiteFile:
 
     def _for_staff(self, message: str) -> str:
         """Staff know a file by its own name, and not by where the robot keeps it."""
-        folder = re.escape(f"{self._path.parent}{os.sep}")
-        return re.sub(rf"^({folder})?([^/\\]*-uploads[/\\]\w+[/\\])?", "", message)
+        return without_upload_folder(message.removeprefix(f"{self.folder}{os.sep}"))

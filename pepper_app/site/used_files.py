@@ -16,7 +16,7 @@ def used_files(site_file: Path) -> list[str]:
     """
     folder = Folder(site_file.parent)
     site = parse_site(Setting.read(site_file), folder)
-    own = (folder.find(one.name) for one in site.behaviours if one.name.lower() not in shipped_behaviours())
+    own = (folder.find(name) for name in site.behaviour_files if name.lower() not in shipped_behaviours())
     listed = {key: listing.image for key, listing in site.catalogue.listings.items()}
     pictures = (find_picture(folder, name) for name in {*(listed | site.pictures).values()} if name)
     catalogue = folder.find(site.files["catalogue"]) if "catalogue" in site.files else None

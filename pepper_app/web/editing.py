@@ -1,31 +1,70 @@
 """The routes with which staff change the shop's own data: the catalogue, pictures, settings and their history."""
 
-from dataclasses import asdict
+import json
+from collections.abc import Mapping
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, Response, abort, request
 
+from pepper_app.catalogue.columns import UNUSED
+from pepper_app.catalogue.encoding import code_page_named
+from pepper_app.catalogue.headings import MEANINGS
 from pepper_app.errors import UserError
 from pepper_app.shop.shop import Shop
 from pepper_app.site.editor import SETTINGS
-from pepper_app.site.summary import catalogue_summary, display_changes
+from pepper_app.site.pictures import file_name
+from pepper_app.site.summary import catalogue_summary, column_proposal, display_changes, product_changes
+from pepper_app.site.uploads import Reading
+from pepper_app.text import tidy
 from pepper_app.web.json_request import JsonRequest, json_body
 
 DONE = "", 204
+MOST_FILES = 1000
 
 
 def editing_api(shop: Shop) -> Blueprint:
     api, editor = Blueprint("editing", __name__), shop.editor
 
+    @api.get("/catalogue")
+    def catalogue_in_use() -> Response:
+        if "catalogue" not in shop.site.files:
+            abort(404, "This site has no product list.")
+        return Response(shop.site.catalogue.path.read_bytes(), mimetype="application/octet-stream")
+
     @api.put("/catalogue")
     def replace_catalogue() -> tuple[str, int]:
-        editor.replace_catalogue(request.args.get("name", "catalogue.csv"), request.get_data())
+        editor.replace_catalogue(*_sent_list())
         return DONE
+
+    @api.post("/catalogue/columns")
+    def propose_columns() -> dict[str, Any]:
+        return column_proposal(editor.inspect_catalogue(*_sent_list()))
 
     @api.post("/catalogue/preview")
     def preview_catalogue() -> dict[str, Any]:
-        site = editor.replace_catalogue(request.args.get("name", "catalogue.csv"), request.get_data(), preview=True)
-        return catalogue_summary(site) | display_changes(shop.site, site) | {"doubts": site.doubts}
+        before, after = shop.site, editor.replace_catalogue(*_sent_list(), preview=True)
+        changes = display_changes(before, after) | {"products": list(product_changes(before, after))}
+        return catalogue_summary(after) | changes | {"doubts": after.doubts}
+
+    @api.post("/batch")
+    def load_files() -> dict[str, Any]:
+        request.max_form_parts = MOST_FILES + 10
+        files = [(tidy(file_name(one.filename or "")), one.stream) for one in request.files.getlist("files")]
+        if not 0 < len(files) <= MOST_FILES:
+            raise UserError(f"Send 1 to {MOST_FILES} files, as multipart/form-data parts that are named `files`.")
+        preview = request.args.get("preview", "0").lower() not in ("0", "false")
+        loaded = editor.load_files(files, _reading(request.values), preview)
+        catalogue = loaded.after.catalogue
+        listed = {"file": catalogue.path.name, "checksum": catalogue.checksum, "count": len(catalogue.listings)}
+        return {
+            "changed": loaded.changed,
+            "products": list(product_changes(loaded.before, loaded.after)),
+            "catalogue": listed if loaded.has_list else None,
+            "behaviours": loaded.behaviours,
+            "pictures": loaded.pictures,
+            "unmatched": loaded.unmatched,
+            "warnings": loaded.after.doubts,
+        }
 
     @api.put("/picture")
     def set_picture() -> dict[str, list[str]]:
@@ -49,7 +88,8 @@ def editing_api(shop: Shop) -> Blueprint:
 
     @api.get("/history")
     def history() -> list[dict[str, Any]]:
-        return [{key: value for key, value in asdict(one).items() if key != "text"} for one in editor.versions[::-1]]
+        versions = (vars(one) | {"at": one.time_in(shop.site.timezone)} for one in editor.versions[::-1])
+        return [{key: value for key, value in one.items() if key != "text"} for one in versions]
 
     @api.post("/restore")
     def restore() -> tuple[str, int]:
@@ -57,6 +97,26 @@ def editing_api(shop: Shop) -> Blueprint:
         return DONE
 
     return api
+
+
+def _sent_list() -> tuple[str, bytes, Reading]:
+    return request.args.get("name", "catalogue.csv"), request.get_data(), _reading(request.args)
+
+
+def _reading(fields: Mapping[str, str]) -> Reading:
+    encoding = code_page_named(fields["encoding"]) if fields.get("encoding") else None
+    if fields.get("encoding") and not encoding:
+        raise UserError("Give an encoding such as cp1252 or cp932.")
+    if "columns" not in fields:
+        return Reading(None, encoding)
+    try:
+        columns = {tidy(heading): meaning for heading, meaning in json.loads(fields["columns"]).items()}
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise UserError("Give the columns as a JSON object, with a meaning for each heading.") from error
+    for heading, meaning in columns.items():
+        if meaning not in (UNUSED, *MEANINGS):
+            raise UserError(f"The column '{heading}' has no known meaning. Give one such as name, price or unused.")
+    return Reading(columns, encoding)
 
 
 def _is_flat(value: Any) -> bool:

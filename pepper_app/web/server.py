@@ -12,9 +12,9 @@ from werkzeug.exceptions import HTTPException
 
 from pepper_app.errors import UserError, explain_storage, is_full_disk
 from pepper_app.robot.link import RobotError, explain_robot
+from pepper_app.web.large_requests import LARGEST_BATCH, LimitedChannel
 
 LOOPBACK = "127.0.0.1"
-LARGEST_REQUEST = 10_000_000
 THREADS = 8  # each open session of remote control keeps one waiting for events
 MOST_CONNECTIONS = 90  # waitress stops listening at 100
 POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"
@@ -51,6 +51,8 @@ def local_app() -> Flask:
 class _MakesRoom(TcpWSGIServer):
     """When nearly full, it drops the longest idle connection of the client that has the most."""
 
+    channel_class = LimitedChannel
+
     def handle_accept(self) -> None:
         super().handle_accept()
         channels: list[Any] = list(self.active_channels.values())  # type: ignore[attr-defined]
@@ -71,7 +73,7 @@ class Server:
                 host=host,
                 port=port,
                 threads=THREADS,
-                max_request_body_size=LARGEST_REQUEST,
+                max_request_body_size=10 * LARGEST_BATCH,
                 ipv6=False,
             )
         except (OSError, ValueError) as error:

@@ -56,16 +56,12 @@ def test_a_spreadsheets_ways_read_the_same(load, saved):
     ("saved", "message"),
     [
         (CLEAN.replace("name", "thing"), "no column 'name'"),
-        (CLEAN.replace('"€ 4,50"', "4,50"), "line 2: more values than the header"),
         (CLEAN.replace("0.6,0.3,0.8", "60,30,80"), "list.csv, line 2: x has 60, which looks like centimetres"),
         (CLEAN.replace("0.3,0.8", "0.3,"), "line 2: z needs a single value"),
-        (CLEAN + "mug,$9,,,,", "lines 3 and 5: two products are named"),
-        (CLEAN + ",5,,,,", "line 5: a product has no name"),
-        (CLEAN.replace("Mug,$3", 'Mug,"$3'), "quote that is not closed"),
-        (b"\xd0\xcf\x11\xe0\0\0an old .xls", "neither text nor an .xlsx workbook"),
-        (b"PK\x03\x04cut short", "cannot be read as an .xlsx workbook"),
+        (CLEAN + "thé,$9,,0.6,0,0.8", "lines 2 and 5: two products are named"),
+        (b"\xd0\xcf\x11\xe0\0\0an old .xls", "cannot be read as an .xlsx, .xls or .ods workbook"),
+        (b"PK\x03\x04cut short", "cannot be read as an .xlsx, .xls or .ods workbook"),
         ("name\nmug \ud83c".encode("utf-16", "surrogatepass"), "neither text"),
-        ("name,sale price,date sale price ends\nmug,1,03/04/2027", "line 2: a sale has the date '03/04/2027'"),
         ("name,price,Price\nmug,1,2", "two columns named 'price'"),
         ("name\n" + "a\n" * 1_200_000, "20000 at most"),
         ("name," + ",".join(map(str, range(100_000))), "over 1000 columns"),
@@ -76,6 +72,39 @@ def test_a_spreadsheets_ways_read_the_same(load, saved):
 def test_a_mistake_is_named(load, saved, message):
     with pytest.raises(UserError, match=message):
         load(saved)
+
+
+@pytest.mark.parametrize(
+    ("row", "doubt"),
+    [
+        (",5,,,,", "line 3: a product has no name"),
+        ("Cup,4,50,Blue,,,", "line 3: more values than the header"),
+        ('Cup,"$3,,,,', None),
+        ('"Best" cup,3,12" wide,,,', None),
+        ("Jam,9,,,,", None),
+        ("Cup,ask,,,,", None),
+    ],
+)
+def test_a_row_that_is_not_on_display_never_refuses_the_list(load, row, doubt):
+    site = load(CLEAN.replace("Mug,", f"{row}\nMug,") + 'Pin,1,"Small, red",,,')
+    assert site.products == load(CLEAN).products
+    assert site.catalogue.find("pin").get("description") == "Small, red"
+    assert [doubt in text for text in site.doubts] == ([True] if doubt else [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ('"Best" in town', '"Best" in town'),
+        ('"The "best" one, they say"', 'The "best" one, they say'),
+        ('"The \\"best\\", they say"', 'The "best", they say'),
+        ('"The ""best"", they say"', 'The "best", they say'),
+        ('12" wide', '12" wide'),
+    ],
+)
+def test_quotes_are_read_however_they_are_used(load, typed, read):
+    mug = load(f'name,description,price\nMug,{typed},"4,50 €"\nJam,"a, b",2').products["mug"]
+    assert (mug.description, mug.price) == (read, "4,50 €")
 
 
 def test_five_thousand_products(load):

@@ -1,17 +1,15 @@
 """Product lists in the columns and files that shop systems and Excel write."""
 
-import shutil
 from datetime import date, timedelta
+from functools import partial
 
-import openpyxl
 import pytest
+from product_lists import place_in
 
 from pepper_app.errors import UserError
-from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.site.parser import load_site
 from pepper_app.site.summary import catalogue_summary
 from pepper_app.text import without_markup
-from pepper_tools.deploy.site_files import site_files
 
 YESTERDAY = date.today() - timedelta(1)
 WOOCOMMERCE = f"""ID,Type,SKU,Name,Short description,Description,\
@@ -36,16 +34,7 @@ MAGENTO = "sku,store_view_code,name,price,special_price\nk,,Kettle,30.000000,25.
 
 @pytest.fixture
 def place(tmp_path):
-    """Loads a site that has these products on display."""
-
-    def load(content, *names, more="", file="list.csv"):
-        if content is not None:
-            (tmp_path / file).write_bytes(content if isinstance(content, bytes) else content.encode())
-        objects = [f"{{name: {name}, position: [0.8, {0.3 * n - 0.6:.1f}, 0.8]}}" for n, name in enumerate(names)]
-        (tmp_path / "site.yaml").write_text(f"catalogue: {file}\nobjects: [{', '.join(objects)}]\n{more}")
-        return load_site(tmp_path / "site.yaml")
-
-    return load
+    return partial(place_in, tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -90,54 +79,106 @@ def test_an_export_works_as_it_comes(place, export, expected):
 
 
 @pytest.mark.parametrize(
-    ("price", "more", "shown"),
+    ("export", "expected"),
     [
-        ("6.5", "currency: €", "€6.50"),
-        ("6.5", "currency: €\nlanguage: French", "6,50 €"),
-        ("25.000000", "currency: CHF", "CHF 25"),
-        ("1.234", "currency: €", "1.234"),
-        ("$4 a pair", "currency: €", "$4 a pair"),
+        (
+            "id,item_group_id,title,price,color\n1,g,Scarf,20.00 EUR,Red\n2,g,Scarf,24.00 EUR,Blue",
+            "€20 \N{EN DASH} €24",
+        ),
+        (
+            "Item name,Variations,Price,Regular price (before sale)\nScarf,,,\n,Short,4.00,\n,Long,7.00,",
+            "€4 \N{EN DASH} €7",
+        ),
+        ("name,price\nScarf,5\nSCARF,8", "€5 \N{EN DASH} €8"),
+        ("name,size,price\nScarf,S,5\nScarf,L,5", "€5"),
+        ("name,size,price\nScarf,S,5\nScarf,L,ask", ""),
+        ("name,size,price\nScarf,S,$5\nScarf,L,8", ""),
+        ("Name;Price (tax excl.);Price (tax incl.)\nScarf;10.000000;12", "€12"),
+        ("Name;Base price;Final price\nScarf;10.000000;11.999999", "€12"),
+        ("Name,Sales Price,Cost\nScarf,9.5,4", "€9.50"),
+        ("Item,Unit price\nScarf,9", "€9"),
+        ("Item,Sale price\nScarf,9", "€9"),
+        ("Item,Price (USD)\nScarf,9", "$9"),
+        ("Item,Price,Currency\nScarf,9,gbp", "£9"),
+        ("商品名,通常価格,販売価格\nScarf,15,12", "€12"),
+        ("商品名,通常価格,セール価格\nScarf,15,12", "€12"),
     ],
 )
-def test_a_bare_price_gets_the_sites_currency(place, price, more, shown):
-    assert place(f"name,price\nmug,{price}", "mug", more=more).products["mug"].price == shown
+def test_the_price_is_found_under_any_plain_heading(place, export, expected):
+    assert place(export, "Scarf", more="currency: €").products["Scarf"].price == expected
+
+
+def test_a_product_keeps_only_what_its_rows_agree_on_and_no_variant_lends_another_its_price(place):
+    rows = (
+        "name,size,price,allergens,sku,stock\nBun,S,2,Nuts,b1,0\nBun,L,,Milk,b2,0\nPie,S,3,Egg,p1,0\nPie,L,4,Egg,p2,5"
+    )
+    found = place(rows, "Bun", "Bun - L", "Pie", "Pie - S").products.values()
+    assert [(one.price, one.text_of("allergens"), one.sku, one.in_stock) for one in found] == [
+        ("2", "", "", False),
+        ("", "Milk", "b2", False),
+        ("3 \N{EN DASH} 4", "Egg", "", True),
+        ("3", "Egg", "p1", False),
+    ]
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding", "language"),
-    [("Mug;€4", "utf-8", "English"), ("Œufs;4 €", "cp1252", "French"), ("Żurek;4 zł", "cp1250", "Polish")],
+    ("heading", "cell", "in_stock"),
+    [
+        ("availability", "out_of_stock", False),
+        ("In stock?", "0", False),
+        ("在庫", "なし", False),
+        ("availability", "preorder", True),
+        ("stock", "", True),
+        ("Variant Inventory Qty", "0", True),  # a shop that does not count its stock has 0 there
+    ],
 )
-def test_even_a_short_list_is_decoded_rightly(place, text, encoding, language):
-    site = place(f"name;price\n{text}".encode(encoding), more=f"language: {language}")
-    assert [f"{one.name};{one.price}" for one in site.catalogue.listings.values()] == [text]
+def test_a_product_is_in_stock_unless_the_list_surely_says_otherwise(place, heading, cell, in_stock):
+    assert place(f"name,{heading}\nMug,{cell}", "Mug").products["Mug"].in_stock == in_stock
 
 
-def write_workbook(path):
-    book = openpyxl.Workbook()
-    book.active.append(["Notes for head office"])
-    sheet = book.create_sheet("Spring")
-    for row in (["Our range"], [], ["Name", "Price", "Photo", "x", "y", "z"], ["Thé", 4.5, "thé.jpg", 0.6, 0.3, 0.8]):
-        sheet.append(row)
-    sheet.append([1664, 0.1 + 0.2])
-    sheet["B4"].number_format, sheet["B5"].number_format = "#,##0.00\\ [$€-40C]", '"£"#,##0.00'
-    book.save(path)
+@pytest.mark.parametrize(
+    ("name", "encoding", "languages"),
+    [
+        ("Große Vase", "cp1252", ["English", "Greek", "Japanese", "Russian", "Czech"]),
+        ("Crème brûlée", "cp1252", ["French", "Polish", "Chinese"]),
+        ("緑のゆのみ", "cp932", ["English", "Japanese", "Greek"]),
+        ("Żurek", "cp1250", ["Polish"]),
+        ("Τσάι", "cp1253", ["Greek"]),
+        ("Żurek", "utf-8", ["English", "Japanese"]),
+    ],
+)
+def test_even_a_short_list_is_decoded_rightly_whatever_the_language(place, name, encoding, languages):
+    for language in languages:
+        site = place(f"name;price\n{name};4".encode(encoding), name, more=f"language: {language}")
+        assert site.products[name].price == "4"
+    assert place(f"name;price\n{name};4".encode(encoding), more=f"language: {languages[0]}").catalogue.find(name)
 
 
-def test_a_workbook_reads_as_excel_shows_it(place, tmp_path):
-    write_workbook(tmp_path / "list.xlsx")
-    site = place(None, "1664", file="list.xlsx")
-    assert {name: one.price for name, one in site.products.items()} == {"1664": "£0.30", "Thé": "4,50 €"}
-    assert site.find("thé").position == (0.6, 0.3, 0.8)
+def test_an_unclear_encoding_is_named_and_can_be_given(place):
+    content = "name;description\nTea;Чёрный чай".encode("cp1251")
+    assert "its encoding is not UTF-8" in place(content, "Tea").doubts[0]
+    site = place(content, "Tea", more="encoding: Windows-1251")
+    assert (site.products["Tea"].description, site.doubts) == ("Чёрный чай", ())
 
 
-@pytest.mark.parametrize("saved_as", ["xlsx", "utf-16", "cp1252"])
-def test_deploying_takes_the_pictures_that_any_list_names(place, tmp_path, saved_as):
-    shutil.copy(PORTRAIT, tmp_path / "thé.jpg")
-    write_workbook(tmp_path / "list.xlsx")
-    text = "name,image\nThé,https://shop.invalid/thé.jpg"
-    content, file = (None, "list.xlsx") if saved_as == "xlsx" else (text.encode(saved_as), "list.csv")
-    assert place(content, "Thé", file=file).products["Thé"].image == tmp_path / "thé.jpg"
-    assert site_files(tmp_path / "site.yaml").keys() == {"site.yaml", file, "thé.jpg"}
+def test_japanese_letters_match_in_either_width(place):
+    site = place("商品名,価格\nｸｯｷｰ,９８０\n".encode("cp932"), "クッキー", more="language: Japanese\ncurrency: 円")  # noqa: RUF001
+    assert (site.products["クッキー"].name, site.products["クッキー"].price) == ("クッキー", "980円")
+
+
+def test_a_visitor_gets_the_lists_columns_and_the_shipped_texts_in_their_language(place):
+    rows = "name,Name (French),name_it,price,description,Description FR,allergens,allergens_fr,Item no\n"
+    more = "currency: €\ntablet: {title: Hi, back: {French: Revenir}}\nbehaviours: [greeting]"
+    site = place(f"{rows}Jam,Confiture,,1204.5,Sweet.,Sucrée.,Nuts,Noix,7", "jam", more=more)
+    assert (site.languages[0], "Italian" in site.languages, "Norwegian" in site.languages) == ("English", True, False)
+    french = site.in_language("French")
+    jam = french.products["jam"]
+    assert (jam.name, jam.description, jam.text_of("allergens")) == ("Confiture", "Sucrée.", "Noix")
+    assert (jam.price, jam.spoken_price, jam.amount) == ("1 204,50 €", "1204,50 €", site.products["jam"].amount)
+    assert (french.language, french.tablet["back"], french.tablet["title"] != "Hi") == ("French", "Revenir", True)
+    assert french.behaviours != site.behaviours
+    assert site.in_language("Italian").products["jam"].name == "Jam"
+    assert french.in_language("English") == site
 
 
 def test_markup_goes_and_other_brackets_stay():
@@ -172,26 +213,12 @@ def test_a_product_named_total_never_vanishes_in_silence(place, rows, placed, is
 def test_check_says_what_it_understood_and_what_it_doubts(place, cli):
     summary = catalogue_summary(place(WOOCOMMERCE))
     assert (summary["web_picture"]["names"], summary["no_picture"]["count"]) == (["Salt & pepper"], 4)
-    place("Title,Regular price,Photo\nCoffee,4,\nTea,,tea.jpg", "Coffe", "tea")
+    place("Title,Regular price,Photo\nCoffee,4,never-uploaded.jpg\nTea,,tea.jpg", "Coffe", "tea")
     checked = cli("check", "site.yaml")
     for words in ("2 products", "from the column 'Regular price'", "1 with no price: Tea", "2 with no picture"):
         assert words in checked.stdout
     assert "Did you mean 'Coffee'?" in checked.stderr
     assert "The picture of tea, 'tea.jpg', is missing" in checked.stderr
-
-
-@pytest.mark.parametrize(
-    ("typed", "shown"),
-    [
-        *((typed, "€1204.25") for typed in ("1,204.25", "1.204,25", "1 204,25", "1'204.25")),
-        ("12 000", "€12000"),
-        *((typed, typed) for typed in ("1,204", "1.204", "1,204,25", "2 for 100")),
-    ],
-)
-def test_a_bare_price_gets_its_currency_however_its_thousands_are_parted(tmp_path, typed, shown):
-    (tmp_path / "list.csv").write_text(f"name;price;x;y;z\nSofa;{typed};0.6;0.3;0.8")
-    (tmp_path / "site.yaml").write_text("catalogue: list.csv\ncurrency: €")
-    assert load_site(tmp_path / "site.yaml").products["Sofa"].price == shown
 
 
 @pytest.mark.parametrize("failure", ["#N/A", "#DIV/0!", "#NOM?", "#¡VALOR!", "#NV", "NaN"])

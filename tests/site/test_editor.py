@@ -127,6 +127,24 @@ def test_staff_name_groups(editor):
     assert "has 'Tee', but no product" in editor.file.site.warnings()[0]
 
 
+def test_a_long_run_of_like_changes_leaves_the_history_before_it(editor, monkeypatch):
+    monkeypatch.setattr(history, "MOST_VERSIONS", 12)
+    for price in "56":
+        editor.replace_catalogue(f"{price}.csv", LIST.replace(",4,", f",{price},").encode())
+    for number in range(25):
+        editor.set_picture(f"{number}.jpg", PORTRAIT.read_bytes(), "Tea")
+    assert [version.what for version in editor.versions[:3]] == ["As it first was", "Loaded 5.csv", "Loaded 6.csv"]
+    editor.file.restore(2)
+    assert (len(editor.versions), editor.file.site.products["Tea"].price) == (12, "5")
+
+
+def test_a_change_of_language_keeps_the_lists_encoding(editor, tmp_path):
+    editor.change_settings({"language": "Polish"})
+    (tmp_path / "list.csv").write_bytes(f"{LIST}Żurek,3".encode("cp1250"))
+    editor.change_settings({"language": "Greek"})
+    assert editor.file.site.catalogue.find("żurek")
+
+
 def test_a_hand_edit_with_a_typo_is_never_overwritten(editor, tmp_path):
     for typo in ("langage: French", "language: [French"):
         (tmp_path / "site.yaml").write_text(SITE + typo)

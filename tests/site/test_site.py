@@ -29,6 +29,7 @@ def test_check_prints_the_site_in_its_own_format(cli, tmp_path, load):
     printed = json.loads(cli("check", "shop.yaml", "--json").stdout)
     assert printed["objects"] == [{"name": "mug", "position": [0.6, 0.3, 0.8]}]
     assert printed.pop("warnings") == []
+    assert printed.pop("expected")["objects"].keys() == {"mug"}
     assert printed.pop("products") == [{"name": "mug", "price": "", "description": "", "image": None}]
     assert load(json.dumps(printed)) == load(SMALLEST)
 
@@ -81,6 +82,9 @@ def test_names_stay_as_typed(load, name):
         (SMALLEST + "hours: {lundi: 9-17}", "'lundi' is no day"),
         (SMALLEST + "hours: {mon-fri: 9-17, friday: 9-12}", "Friday has hours twice"),
         (SMALLEST + "hours: closed", "never open"),
+        (SMALLEST + "encoding: rot13", "'rot13' is no encoding"),
+        (SMALLEST + "columns: {PV: prize}", "PV cannot be 'prize'. Did you mean 'price'"),
+        (SMALLEST + "columns: {A: price, B: price}", "two columns have the meaning 'price'"),
         (SMALLEST + "language: Frensh", "Did you mean 'French'"),
         (SMALLEST + "colour: #aa0000", "in quotes"),
         (SMALLEST.replace("mug", '"Tea \\ud83c"'), "line 3: .* half of a character"),
@@ -102,17 +106,11 @@ def test_a_missing_site_is_refused(refusal):
     assert "no site file nowhere.yaml" in refusal("check", "nowhere.yaml")
 
 
-def test_check_warns_of_objects_too_close_to_tell_apart(cli, tmp_path):
-    (tmp_path / "shop.yaml").write_text(SMALLEST + "  - {name: cup, position: [0.60, 0.25, 0.80]}")
-    assert "mug and cup are 3° apart" in cli("check", "shop.yaml").stderr
-
-
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
         (SMALLEST + "visitor: [4.5, 0]", "Visitors stand 450 cm ahead, out of the range"),
         (SMALLEST + "visitor: [-1, 0]", "Visitors stand 100 cm behind, out of the range"),
-        (SMALLEST + "  - {name: vase, position: [2, 0, 0.05]}\nvisitor: [1.3, 0]", "vase is on the floor behind the"),
         (SMALLEST + "logo: gone.png", "The logo, 'gone.png', is missing"),
         (SMALLEST + "pictures: {Mug: gone.png}", "The picture of mug, 'gone.png', is missing"),
         (SMALLEST + "card: [Allergens]", "no such column"),

@@ -12,8 +12,10 @@ export const on = (topic, listener) => news.addEventListener(topic, (event) => l
 export async function send(path, method = "GET", body = undefined, patience = PATIENCE_MS) {
   const secret = localStorage.secret ?? "";
   // A header cannot carry most letters, and no secret that the robot makes has them.
-  const headers = { Authorization: `Bearer ${secret.replace(/[^ -~]/g, "?")}`, "Content-Type": "application/json" };
-  const request = { method, headers, body: body instanceof Blob ? body : JSON.stringify(body), signal: AbortSignal.timeout(patience) };
+  const headers = { Authorization: `Bearer ${secret.replace(/[^ -~]/g, "?")}` };
+  const isFiles = body instanceof FormData; // the browser gives that its own type
+  if (!isFiles) headers["Content-Type"] = "application/json";
+  const request = { method, headers, body: isFiles || body instanceof Blob ? body : JSON.stringify(body), signal: AbortSignal.timeout(patience) };
   const response = await fetch(`api/${path}`, request).catch(() => Promise.reject(new Error(NO_ANSWER)));
   if (response.status === 401 && secret === (localStorage.secret ?? "")) publish("locked");
   return response;
@@ -25,7 +27,6 @@ export async function ask(...request) {
   if (!response.ok) throw new Error((await response.json().catch(() => ({ error: response.statusText }))).error);
   return response;
 }
-
 
 export function upload(path, method, file, query = {}) {
   if (file.size >= 10_000_000) throw new Error(`${file.name} is over 10 MB. Check that it is the right file.`);

@@ -30,16 +30,30 @@ addEventListener("pointerdown", () => say());
 matchMedia("(orientation: portrait)").onchange = () => say(); // once a phone is turned, the bubble points at nothing
 
 // Wraps what a control does. `work` may give a message, or throw one, and gets a function to report its progress.
-export const action = (work) => async (event) => {
+export const action = (work) => (event) => (latest = run(work, event));
+
+async function run(work, event) {
   const place = placeOf(event);
   try {
     const message = await work(event, (progress) => say(progress, place));
     await (await refresh()).loading;
     say(message, place);
+    return true;
   } catch (error) {
     say(error.message, place, true);
+    return false;
   }
-};
+}
+
+// A press first takes the focus from a field, which saves what was typed there. This waits for that, and says whether it
+// went well.
+let latest, beforeThePress;
+addEventListener("pointerdown", () => (beforeThePress = latest), true);
+export async function typingIsSaved() {
+  const [started, isNew] = [latest, latest !== beforeThePress];
+  beforeThePress = started;
+  return (await started) || !isNew;
+}
 
 // For a control after which another slides under the pointer, or that would act a second time.
 let busyUntil = 0;

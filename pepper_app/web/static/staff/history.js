@@ -1,7 +1,7 @@
 // Every change to the site, with Undo.
 import { byId, element } from "../live.js";
 import { ask, on } from "./api.js";
-import { once } from "./controls.js";
+import { once, typingIsSaved } from "./controls.js";
 
 const restore = (version, message) =>
   once(async () => {
@@ -15,10 +15,17 @@ function row({ number, at, what, works }, index) {
   return element("li", {}, element("span", {}, what, element("small", {}, at)), state);
 }
 
+// The page may not yet show the change that the press itself has saved, so the robot is asked which is the last.
+const undo = once(async () => {
+  const [last] = await (await ask("history")).json();
+  await ask("restore", "POST", { version: last.before });
+  return `Undid: ${last.undoes}.`;
+});
+byId("undo").onclick = async (event) => (await typingIsSaved()) && undo(event);
+
 on("site", ({ history }) => {
   const [last] = history;
   const canUndo = history.some((version) => version.number === last.before);
   Object.assign(byId("undo"), { disabled: !canUndo, title: canUndo ? `Undo: ${last.undoes}` : "Nothing to undo" });
-  byId("undo").onclick = canUndo ? restore(last.before, `Undid: ${last.undoes}.`) : null;
   byId("versions").replaceChildren(...(last ? history.map(row) : [element("li", { className: "note" }, "Nothing has been changed yet.")]));
 });

@@ -21,7 +21,7 @@ function showLogin(reason) {
 }
 
 function useSecret(secret) {
-  localStorage.secret = secret.trim();
+  localStorage.secret = secret.split("#").pop().trim(); // a whole link may have been pasted
   isNewSecret = true;
   history.replaceState(null, "", location.pathname);
 }

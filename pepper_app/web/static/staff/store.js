@@ -28,6 +28,7 @@ function showHours(hours) {
   if (JSON.stringify(hours ?? null) === savedHours) return;
   savedHours = JSON.stringify(hours ?? null);
   byId("always-open").checked = byId("hours").hidden = !hours;
+  byId("hours-unsaved").hidden = true;
   for (const day of days) day.value = hours?.[day.id.toLowerCase()] ?? hours ?? USUAL_HOURS;
 }
 
@@ -51,9 +52,18 @@ on("site", ({ site, overview }) => {
   showPreview();
 });
 
-for (const field of settings) field.onchange = action(() => save({ [field.dataset.setting]: field.value.trim() || null }));
+// A control never goes on showing a value that was refused.
+const orElse = (putBack) => (error) => {
+  putBack();
+  throw error;
+};
 
-byId("listen").onchange = action(({ target }) => save({ listen: target.checked || null }));
+for (const field of settings) {
+  const putBack = () => (field.value = field.dataset.saved);
+  field.onchange = action(() => save({ [field.dataset.setting]: field.value.trim() || null }).catch(orElse(putBack)));
+}
+
+byId("listen").onchange = action(({ target }) => save({ listen: target.checked || null }).catch(orElse(() => (target.checked = !target.checked))));
 
 byId("logo").onchange = action(async ({ target }) => {
   await upload("logo", "PUT", await forTheTablet(takeFiles(target)[0]));
@@ -63,8 +73,17 @@ byId("remove-logo").onclick = action(async () => void (await ask("logo", "DELETE
 
 byId("always-open").onchange = action(({ target }) => {
   byId("hours").hidden = target.checked;
-  if (target.checked) return save({ hours: null });
+  byId("hours-unsaved").hidden = target.checked;
+  if (target.checked) return save({ hours: null }).catch(orElse(() => (target.checked = byId("hours").hidden = false)));
 });
-byId("copy-monday").onclick = () => days.forEach((day) => (day.value = days[0].value));
+byId("hours").oninput = () => (byId("hours-unsaved").hidden = false);
+byId("copy-monday").onclick = () => {
+  for (const day of days) day.value = days[0].value;
+  byId("hours").oninput();
+};
 byId("hours").onsubmit = (event) => event.preventDefault();
-byId("save-hours").onclick = action(() => save({ hours: Object.fromEntries(days.map((day) => [day.id, day.value.trim() || "closed"])) }));
+byId("save-hours").onclick = action(async () => {
+  const message = await save({ hours: Object.fromEntries(days.map((day) => [day.id, day.value.trim() || "closed"])) });
+  byId("hours-unsaved").hidden = true;
+  return message;
+});
