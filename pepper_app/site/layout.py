@@ -21,7 +21,7 @@ def in_words(position: Iterable[float]) -> str:
     return ", ".join(parts + [f"{z} cm high" for z in height])
 
 
-def layout_warnings(names: list[str], positions: Array, eyes: Array, groups: Sequence[str] = ()) -> list[str]:
+def layout_warnings(names: list[str], positions: Array, eyes: Array, groups: Sequence[str]) -> list[str]:
     """`eyes` are the visitor's, and `groups` has each object's group, or "" for none."""
     nearest, furthest = VISITOR_RANGE
     if eyes[0] <= 0 or not nearest <= math.hypot(*eyes[:2]) <= furthest:  # then no score means anything
@@ -47,7 +47,7 @@ def _misplaced(names: list[str], positions: Array, scored: Score) -> Iterator[st
 
 def _alike(names: list[str], groups: Sequence[str], scored: Score) -> Iterator[str]:
     """Products that have a group need no telling apart, as Pepper can speak of that."""
-    unnamed = [members for members in scored.alike() if not (groups and all(groups[index] for index in members))]
+    unnamed = [members for members in scored.alike() if not all(groups[index] for index in members)]
     if len(unnamed) > MOST_SETS:
         unnamed = [[index for members in unnamed for index in members]]
     for members in unnamed:

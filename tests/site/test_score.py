@@ -20,7 +20,9 @@ PAIR = {"mug": (0.6, 0.3, 0.8), "cup": (0.6, 0.25, 0.8)}
 
 
 def warnings(objects, groups=()):
-    return layout_warnings(list(objects), np.array(list(objects.values())), np.array([*MARK, 1.55]), groups)
+    return layout_warnings(
+        list(objects), np.array(list(objects.values())), np.array([*MARK, 1.55]), groups or [""] * len(objects)
+    )
 
 
 @settings(max_examples=25)

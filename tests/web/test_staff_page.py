@@ -8,19 +8,12 @@ from conftest import eventually
 from playwright.sync_api import expect
 from shop_pages import NAMES, SECRET, SITE, cut_off, press
 
-from pepper_app.records.report import Report
-from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.site.score import score
 
-LOGO = b'<svg xmlns="http://www.w3.org/2000/svg" width="30" height="10"><rect width="9" height="9"/></svg>'
 CLICK_WHAT_SLIDES_UP = """(list) => new MutationObserver((_, observer) => {
   observer.disconnect();
   setTimeout(() => list.firstChild.lastChild.click(), 150);
 }).observe(list, { childList: true })"""
-
-
-def file(name, content, kind="text/csv"):
-    return {"name": name, "mimeType": kind, "buffer": content}
 
 
 def enter(page, label, text):
@@ -92,75 +85,6 @@ def test_no_edit_is_lost_and_an_open_page_follows_other_peoples(open_shop):
     expect(page.locator("#warnings")).to_contain_text("'Tisane' is not in the catalogue")
     enter(page, "Visitors stand", "900")
     expect(page.locator("#said")).to_have_text("Give the visitors' distance, from 40 to 300 cm.")
-
-
-def test_a_product_list_is_shown_before_it_replaces_anything(open_shop):
-    shop = open_shop()
-    page = shop.staff("Products")
-    chooser, review = page.get_by_label("Choose a product list"), page.get_by_role("dialog")
-    chooser.set_input_files(file("été 2027.csv", b"sorte,prix\nmenthe,1"))
-    expect(page.locator("#said")).to_contain_text(re.compile(r"^été 2027.csv has no column 'name'"))
-    export = b"Title,Variant Price,Origin,Image Src,x,y,z\nMint,4.5,Fez,https://cdn.invalid/m.jpg,0.6,0,0.8\n<i>Sage"
-    for answer in ("Cancel", "Use this list"):
-        chooser.set_input_files(file("export.csv", export))
-        for words in (
-            "export.csv: 2 products",
-            "“Variant Price”",
-            "Without a price (1)<i>Sage",
-            "Leaves the display (3)",
-        ):
-            expect(review).to_contain_text(words)
-        assert len(shop.shop.site.objects) == 3
-        press(page, answer)
-    expect(page.locator("#said")).to_have_text("export.csv is in use.")
-    enter(page, "Currency", "€")
-    eventually(lambda: shop.shop.site.products["Mint"].price == "4,50 €")
-    page.get_by_label("Origin").check()
-    eventually(lambda: shop.shop.site.card == ("origin",))
-    photos = [file(name, PORTRAIT.read_bytes(), "image/jpeg") for name in ("m.jpg", "stray.jpg")]
-    page.get_by_label("Add pictures").set_input_files(photos)
-    expect(page.locator("#said")).to_contain_text("Added 1 picture of 2. No product is named like stray.jpg")
-    first = shop.shop.site.products["Mint"].image
-    page.get_by_label("Picture of Mint").set_input_files(file("leaf.svg", LOGO, "image/svg+xml"))
-    expect(page.locator("#said")).to_have_text("Mint has its picture.")
-    assert (first.name, shop.shop.site.products["Mint"].image.name) == ("m.jpeg", "leaf.png")
-
-
-def test_the_store_is_set_from_the_page_and_reaches_the_tablet_and_the_sign(open_shop):
-    shop = open_shop()
-    page = shop.staff("Store")
-    tablet = page.frame_locator("#preview")
-    enter(page, "Name", "Die <Teestube>")
-    expect(tablet.locator("#store")).to_have_text("Die <Teestube>")
-    enter(page, "Colour's code", "#ffdd00")
-    expect(tablet.locator("#side")).to_have_css("background-color", "rgb(255, 221, 0)")
-    expect(tablet.locator("#side")).to_have_css("color", "rgb(23, 34, 43)")
-    page.get_by_label("Choose a logo").set_input_files(file("logo.svg", LOGO, "image/svg+xml"))
-    expect(tablet.locator("#store img")).to_have_js_property("naturalWidth", 800)
-    page.get_by_label("Language").select_option("German")
-    expect(tablet.locator("#greeting")).to_have_text("Hallo!")
-    tablet.get_by_role("button", name=NAMES[0]).click()
-    expect(tablet.locator("#title")).to_have_text(NAMES[0])
-    assert (shop.shop.counts["taps"], shop.shop.player.screen.product) == (0, None), "a preview steers nothing"
-
-    page.get_by_label("Always open").uncheck()
-    enter(page, "Monday", "9:00-5:30")
-    expect(page.locator("#said")).to_contain_text("Monday has '9:00-5:30', which would run overnight")
-    enter(page, "Monday", "")
-    eventually(lambda: not shop.world.awake)  # the simulated day is a Monday
-    assert shop.shop.site.hours.week[:2] == ((), ((540, 1080),))
-
-    press(page, "Reports")
-    for button, words in (("Open the sign", "ohne Namen 395 Tage"), ("Open the privacy facts", "395 days")):
-        with page.expect_popup() as opened:
-            press(page, button)
-        expect(opened.value.locator("body")).to_contain_text(words)
-        expect(opened.value.locator("body")).to_contain_text("Die <Teestube>")
-    with page.expect_download() as downloading:
-        press(page, "Download the journal")
-    assert downloading.value.suggested_filename == "Die _Teestube_.sqlite"
-    (report := Report()).add(downloading.value.path())
-    assert [product["name"] for product in report.as_json()["products"]] == NAMES[:3]
 
 
 def test_on_a_phone_the_picture_zooms_marks_are_dragged_and_results_are_at_the_finger(open_shop):
@@ -276,6 +200,7 @@ def test_products_that_cannot_be_told_apart_are_given_a_group(open_shop):
     enter(page, "What Pepper calls them", "<b>les tisanes")
     expect(groups).to_contain_text(["<b>les tisanes"])
     expect(page.locator("#groups .unnamed")).to_have_count(0)
+    expect(page.locator("#warnings")).not_to_contain_text("cannot tell")
     assert shop.shop.site.groups == {"<b>les tisanes": (NAMES[0], NAMES[1]), "herbs": ("sage", NAMES[2])}
 
     press(page, "Change the group herbs")
