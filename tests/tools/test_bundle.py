@@ -6,12 +6,16 @@ import shutil
 import subprocess
 
 import numpy as np
+import openpyxl
 import pytest
 from conftest import DEPLOY
 
 from pepper_app.geometry import angle_between
+from pepper_app.languages import LANGUAGES
 from pepper_app.runtime.self_test import PORTRAIT
+from pepper_app.site.parser import load_site
 from pepper_app.vision.manifest import SHIPPED, checksum
+from pepper_tools.deploy.site_files import site_files
 
 pytestmark = pytest.mark.slow
 
@@ -30,6 +34,22 @@ def test_it_runs_from_any_folder_with_an_empty_environment(bundle, tmp_path, cli
 def test_it_has_every_library_that_the_service_imports(bundle):
     script = "from pepper_app.cli.service import serve; print(serve.__name__)"
     assert subprocess.check_output([bundle / "bin/python", "-c", script]) == b"serve\n"
+
+
+def test_it_reads_a_workbook_in_any_language_and_an_older_time_zone(bundle, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["name", "price", "x", "y", "z"], ["tea", 6.5, 0.6, 0, 0.8]):
+        book.active.append(row)
+    book.save(tmp_path / "list.xlsx")
+    for language in LANGUAGES:
+        site = f"catalogue: list.xlsx\nlanguage: {language}\ncurrency: EUR\ntimezone: Asia/Calcutta"
+        (tmp_path / f"{language}.yaml").write_text(site)
+    script = "import sys; from pepper_app.site.parser import load_site as load\n"
+    script += "for site in sys.argv[1:]: print(load(site).products['tea'].price)"
+    sites = sorted(tmp_path.glob("*.yaml"))
+    prices = subprocess.check_output([bundle / "bin/python", "-c", script, *sites], text=True).splitlines()
+    assert prices == [load_site(site).products["tea"].price for site in sites]
+    assert site_files(sites[0], bundle).keys() == {"site.yaml", "list.xlsx"}
 
 
 def test_it_holds_no_64_bit_file_and_carries_its_licences(bundle):

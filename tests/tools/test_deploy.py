@@ -18,9 +18,10 @@ import pytest
 from conftest import DEPLOY, eventually
 from stand_in import StandIn
 
+from pepper_app.errors import UserError
 from pepper_app.robot.life import OUR_ACTIVITY
 from pepper_app.runtime.self_test import PORTRAIT
-from pepper_app.site.parser import EXAMPLES, load_site
+from pepper_app.site.parser import EXAMPLES
 from pepper_tools.deploy.robot import LISTING, Release, checksum
 from pepper_tools.deploy.site_files import site_files
 
@@ -91,16 +92,17 @@ def test_the_behaviour_starts_and_stops_the_service_that_the_manifest_declares()
     assert f"{manifest.get('uuid')}/{manifest.find('contents/behaviorContent').get('path')}" == OUR_ACTIVITY
 
 
-def test_it_uploads_every_file_that_the_site_parser_reads(tmp_path):
-    """deploy.sh has no YAML library, so it finds a site's files by their names."""
-    source = shutil.copytree(DEPLOY.parent / "tests" / "formats" / "site", tmp_path / "source")
-    (source / "unrelated.csv").write_text("name")
-    files, robot = site_files(source / "site.yaml"), tmp_path / "robot"
-    robot.mkdir()
-    for name, path in files.items():
-        shutil.copy(path, robot / name)
-    assert load_site(robot / "site.yaml") == load_site(source / "site.yaml")
-    assert "unrelated.csv" not in files
+def test_it_uploads_exactly_the_files_that_the_site_uses(tmp_path):
+    pictures = ["mug, blue.jpg", "tea.jfif"]
+    for name in [*pictures, "costs.xlsx", "unused.jpg"]:
+        shutil.copy(PORTRAIT, tmp_path / name)
+    (tmp_path / "list.csv").write_text('name,image,note\nmug,"mug, blue.jpg",unused.jpg\ntea,tea.jfif,\n')
+    (tmp_path / "shop.yaml").write_text("catalogue: list.csv  # from costs.xlsx\n")
+    files = site_files(tmp_path / "shop.yaml", tmp_path / "a bundle that cannot run here")
+    assert files == {"site.yaml": tmp_path / "shop.yaml"} | {name: tmp_path / name for name in ["list.csv", *pictures]}
+    (tmp_path / "shop.yaml").write_text("objcts: []")
+    with pytest.raises(UserError, match="Did you mean 'objects'"):
+        site_files(tmp_path / "shop.yaml", tmp_path)
 
 
 class Lab:
@@ -126,7 +128,7 @@ class Lab:
         )
         assert finished.returncode == status, finished.stdout + finished.stderr
         print(finished.stdout)
-        return finished.stdout
+        return finished.stderr if status == 2 else finished.stdout
 
     def shell(self, command):
         return subprocess.run([self.folder / "ssh", "pepper", command], capture_output=True, text=True, input="").stdout
@@ -262,6 +264,16 @@ class TestOnTheStandIn:
         assert "What drew attention" in lab.fetch("/api/report/report.html", secret=secret)
         assert "<canvas" in lab.fetch("/")
 
+    def test_a_fleet_fetches_its_secret_and_changes_a_price_through_ssh(self, lab, cli, tmp_path, monkeypatch):
+        monkeypatch.setenv("PATH", f"{lab.folder}:{os.environ['PATH']}")
+        (tmp_path / "fleet.yaml").write_text("shops: [{name: Lyon, robot: nao@pepper}]")
+        (tmp_path / "prices.csv").write_text("name,price\nmug,€5\n")
+        cli("fleet", "login")
+        assert (tmp_path / "fleet.secrets").stat().st_mode & 0o777 == 0o600
+        assert "Took it (1): Lyon" in cli("fleet", "push", "prices.csv", "--yes").stdout
+        assert "prices.csv" in lab.shell("cat pepper-app/data/site.yaml")
+        assert json.loads(cli("fleet", "report", "--json").stdout)["stores"][0]["name"] == "Lyon"
+
     def test_a_site_travels_with_the_files_that_it_names(self, lab, tmp_path):
         (tmp_path / "photos").mkdir()
         shutil.copy(PORTRAIT, tmp_path / "photos" / "thé vert.jpg")
@@ -325,7 +337,7 @@ class TestOnTheStandIn:
     def test_a_broken_site_never_replaces_a_working_one(self, lab, tmp_path):
         (tmp_path / "site.yaml").write_text("objcts: []")
         assert "Did you mean 'objects'" in lab.deploy(
-            "--bundle", lab.bundle, "--site", tmp_path / "site.yaml", "pepper", status=1
+            "--bundle", lab.bundle, "--site", tmp_path / "site.yaml", "pepper", status=2
         )
         assert "mug" in lab.shell("cat pepper-app/data/site.yaml")
 

@@ -75,7 +75,6 @@ def main() -> int:
     robots = [Robot(name) for name in dict.fromkeys(options.robots)]
     if options.action:
         return on_each(robots, lambda robot: robot.do(options.action))
-    site = site_files(options.site) if options.site else {}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if options.bundle is None:
@@ -85,6 +84,7 @@ def main() -> int:
         elif subprocess.run(["tar", "-xf", str(options.bundle), "-C", scratch], stderr=subprocess.DEVNULL).returncode:
             raise UserError(f"{options.bundle} is not a whole tar archive. Copy it again.")
         release = Release(folder)
+        site = site_files(options.site, release.root) if options.site else {}
         return on_each(robots, lambda robot: robot.install(release, site))
 
 

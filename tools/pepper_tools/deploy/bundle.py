@@ -47,10 +47,20 @@ def build(root: Path, models: Path | None) -> None:
             package.writestr(zipfile.ZipInfo(path.name), path.read_bytes())
     write_script(root / "bin" / "pepper-app", COMMAND)
     compile_python(root, application)
+    _drop_unused_locales(root)
 
     run(root / "bin" / "pepper-app", "doctor", "--self-test")
     files = sorted(path for path in root.rglob("*") if path.is_file() and path != root / LISTING)
     (root / LISTING).write_text(json.dumps({str(path.relative_to(root)): checksum(path) for path in files}, indent=0))
+
+
+def _drop_unused_locales(root: Path) -> None:
+    """Babel knows hundreds of languages, and Pepper about twenty."""
+    script = "from pepper_app.languages import LANGUAGES; print(*(one.code for one in LANGUAGES.values()))"
+    spoken = {code.partition("-")[0] for code in run(root / "bin" / "python", "-c", script).split()}
+    for path in (root / "packages" / "babel" / "locale-data").glob("*.dat"):
+        if path.stem.partition("_")[0] not in {"root", *spoken}:
+            path.unlink()
 
 
 def _ncnn_models(models: Path) -> Path:

@@ -37,7 +37,8 @@ class Release:
         if len(listings) != 1 or not (files := json.loads(listings[0].read_bytes())):
             raise UserError("That is no bundle. Make one with --build-only.")
         self.files: dict[str, str] = files
-        self.paths = {sha256: listings[0].parent / name for name, sha256 in files.items()}
+        self.root = listings[0].parent.resolve()
+        self.paths = {sha256: self.root / name for name, sha256 in files.items()}
         if lost := [path.name for path in self.paths.values() if not path.is_file()]:
             raise UserError(f"The bundle has lost {lost[0]}. Build or copy it again.")
 

@@ -20,12 +20,14 @@ DEBIAN = [
     "python3-waitress",
     "python3-prometheus-client",
     "python3-bs4",
-    "python3-openpyxl",
+    "python3-pil",
     "python3-ruamel.yaml",
     "base-files",
     "tzdata",
+    "tzdata-legacy",  # older names, such as Asia/Calcutta, which browsers still offer
 ]
-NCNN = ("ncnn==1.0.20261020", "--platform=manylinux_2_28_i686", "--python-version=3.13")
+WHEELS = ("ncnn==1.0.20261020", "python-calamine==0.12.0", "babel==2.19.0")
+FOR_THE_ROBOT = ("--platform=manylinux_2_28_i686", "--platform=manylinux_2_5_i686", "--python-version=3.13")
 MODULES = (
     "numpy",
     "cv2*.so",
@@ -43,7 +45,7 @@ MODULES = (
     "waitress",
     "prometheus_client",
     "decorator.py",
-    *("bs4", "soupsieve", "typing_extensions.py", "openpyxl", "et_xmlfile", "ruamel"),
+    *("bs4", "soupsieve", "typing_extensions.py", "PIL", "ruamel"),
     "*.dist-info",
 )
 UNUSED = shutil.ignore_patterns(
@@ -67,9 +69,9 @@ def runtime() -> Path:
 
 
 def _assemble(root: Path) -> None:
-    usr, ncnn = debian_i386("trixie", DEBIAN) / "usr", wheels("ncnn", *NCNN)
+    usr = debian_i386("trixie", DEBIAN) / "usr"
     shutil.copytree(usr / "lib" / PYTHON, root / "lib" / PYTHON, ignore=UNUSED)
-    shutil.copytree(ncnn, root / "packages", ignore=UNUSED)
+    shutil.copytree(wheels("wheels", *WHEELS, *FOR_THE_ROBOT), root / "packages", ignore=UNUSED)
     for pattern in MODULES:
         for source in (usr / "lib/python3/dist-packages").glob(pattern):
             if source.is_dir():

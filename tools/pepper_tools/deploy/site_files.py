@@ -1,46 +1,33 @@
-"""Finds the files to upload with a site. deploy.sh has no YAML library, so it searches the text for file names."""
+"""Finds the files to upload with a site. deploy.sh has no libraries, so it asks a Python that has the application's."""
 
 from __future__ import annotations
 
-import html
-import re
-import zipfile
-from collections.abc import Iterator
+import json
+import subprocess
+import sys
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote
 
 from pepper_app.errors import UserError
 
-TEXTS = (".csv", ".tsv", ".txt", ".xlsx", ".yaml", ".yml")
-ENCODINGS = ("utf-8", "utf-16", "cp1252")
-ENDING = r"\.(?:csv|tsv|txt|xlsx|ya?ml|jpe?g|png|gif|webp)\b"
-FILE_NAME = re.compile(r"[^\s,;:\"'\[\]-][^\t\r\n,;:\"\[\]]{0,200}?" + ENDING, re.I)
+QUESTION = """
+import json, pathlib, sys
+from pepper_app.errors import UserError
+from pepper_app.site.used_files import used_files
+try:
+    print(json.dumps([used_files(pathlib.Path(sys.argv[1])), None]))
+except (UserError, OSError) as error:
+    print(json.dumps([None, str(error)]))
+"""
 
 
-def site_files(site: Path) -> dict[str, Path]:
-    """The site, and each file in its folder that it or its catalogue names. The robot itself checks what they mean."""
-    if not site.read_bytes().strip():
-        raise UserError(f"{site} is empty. See docs/sites.md for an example.")
-    folder, found, unread = site.resolve().parent, {"site.yaml": site}, [site]
-    while unread:
-        for name in _names_in(unread.pop()):
-            path = (folder / name.replace("\\", "/")).resolve()
-            if path.is_relative_to(folder) and path.is_file() and str(path.relative_to(folder)) not in found:
-                found[str(path.relative_to(folder))] = path
-                unread += [path] if path.suffix.lower() in TEXTS else []
-    return found
-
-
-def _names_in(path: Path) -> Iterator[str]:
-    """A wrong reading does no harm, since only files that exist are taken."""
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as book:
-            parts = [book.read(part).decode(errors="replace") for part in book.namelist() if part.endswith(".xml")]
-        texts = [html.unescape(re.sub(r"<[^>]*>", "\n", part)) for part in parts]
-    else:
-        texts = [path.read_bytes().decode(encoding, "replace") for encoding in ENCODINGS]
-    for text in texts:
-        for name in FILE_NAME.findall(text) if re.search(ENDING, text, re.I) else ():
-            yield name
-            # A file of the same name stands in for a web address, as in site/pictures.py.
-            yield from (usual + unquote(name.rpartition("/")[2]) for usual in ("", "images/", "pictures/"))
+def site_files(site: Path, bundle: Path) -> dict[str, Path]:
+    """The site, and each file that it uses, by their names on the robot."""
+    for python in (str(bundle / "bin" / "python"), sys.executable):
+        with suppress(OSError, subprocess.CalledProcessError):  # the bundle runs only on x86 Linux
+            answer = subprocess.check_output([python, "-c", QUESTION, str(site)], stderr=subprocess.DEVNULL)
+            names, mistake = json.loads(answer)
+            if mistake:
+                raise UserError(mistake)
+            return {name: site.parent / name for name in names} | {"site.yaml": site}
+    raise UserError("The bundle cannot run here to read the site. Run `pip install .` in this checkout, and try again.")
