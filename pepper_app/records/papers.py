@@ -15,16 +15,16 @@ from pepper_app.site.store import Store
 
 _FOLDER = Path(__file__).with_name("paper")
 _SIGN = yaml.safe_load((_FOLDER / "sign.yaml").read_bytes())
-_TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True)
-_TEMPLATES.filters |= {"thousands": "{:,}".format, "in_words": in_words}
+TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True)
+TEMPLATES.filters |= {"thousands": "{:,}".format, "in_words": in_words}
 
 
-def fill_in(template: str, store: Store, **fields: Any) -> str:
+def fill_in(template: str | jinja2.Template, store: Store, **fields: Any) -> str:
     logo = None
     if store.logo:
         content, media_type = for_a_page(store.logo)
         logo = f"data:{media_type};base64,{base64.b64encode(content).decode()}"
-    return _TEMPLATES.get_template(template).render(fields, branding=store, logo=logo)
+    return TEMPLATES.get_template(template).render(fields, branding=store, logo=logo)
 
 
 def notices(site: Site, days: int | None) -> dict[str, str]:

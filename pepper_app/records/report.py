@@ -17,6 +17,7 @@ from pepper_app.site.store import Store
 @dataclass
 class Report:
     stores: list[StoreFigures] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)  # about what the figures lack
 
     def add(self, path: Path, since: str = "0", until: str = "9", name: str | None = None) -> None:
         """Days are YYYY-MM-DD, and both ends count. A store is named after its file unless `name` is given."""
@@ -37,6 +38,7 @@ class Report:
             branding or Store(),
             **figures | {"hours": [counted.get(hour, {"hour": hour, **dict.fromkeys(COUNTS, 0)}) for hour in day]},
             stores=self.stores,
+            cautions=self.cautions,
             plans=[(store, draw_plan(store.objects, looks=store.looks)) for store in self.stores if store.objects],
         )
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from pepper_tools.commands import collecting, models, simulation
+from pepper_tools.commands import collecting, fleet, models, simulation
 
 
 def add_commands(commands: Any) -> None:
-    for arguments in (simulation, collecting, models):
+    for arguments in (simulation, fleet, collecting, models):
         arguments.declare(commands)
