@@ -1,4 +1,6 @@
 import json
+from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -8,10 +10,12 @@ from staging import write_dataset
 
 from pepper_app.errors import UserError
 from pepper_app.vision.manifest import SHIPPED
-from pepper_tools.dataset import load_dataset, people
+from pepper_tools.dataset import Camera, Sample, load_dataset, people
+from pepper_tools.evaluate.frames import MEASURED, Layout
+from pepper_tools.evaluate.lens import after_one_look, eye_contact_by_angle, gains
 from pepper_tools.evaluate.measures import average_precision, detection_measures, plane_miss
 from pepper_tools.evaluate.significance import tests as significance
-from pepper_tools.evaluate.study import cleaned
+from pepper_tools.evaluate.study import cleaned, one_camera
 
 HEADER = "image,camera,subject,face_x,face_y,face_z,target_x,target_y,target_z\n"
 
@@ -139,3 +143,48 @@ def test_the_miss_is_measured_in_the_targets_plane():
     target = normal = np.array([0, 1.0, 0])
     assert plane_miss(np.zeros(3), np.array([0.6, 0.8, 0]), target, normal) == pytest.approx([0.75, 0, 0])
     assert plane_miss(np.zeros(3), np.array([0.6, -0.8, 0]), target, normal) is None
+
+
+def test_a_spot_that_was_interrupted_leaves_every_dot_in_its_place():
+    """The camera stands elsewhere for each spot, and the second has only two of the dots."""
+    dots = {f"{x} {y}": np.array([x, y, 0]) * 0.35 for x in range(-2, 3) for y in range(-1, 2)}
+    eyes, normal = np.array([0, 0, 1.0]), np.array([0, 0, 1.0])
+    samples = [
+        Sample("", Path(spot, "a.png"), "p", Camera("top"), eyes, dots[dot] + (0.1, drop, -0.5), False, normal, dot=dot)
+        for spot, drop, seen in (("whole", 0, dots), ("interrupted", 0.04, ["2 1", "1 1"]))
+        for dot in [*seen] * 3
+    ]
+    layout = Layout(samples)
+    rows = [
+        dict.fromkeys([*MEASURED, "distance", "spot"], np.nan)
+        | {"folder": str(one.image.parent), "target": one.dot, "subject": "p"}
+        | {"found": True, "score": 0, "eye_contact": False}
+        | layout.on_the_plane(one, SimpleNamespace(eyes_m=eyes, gaze=one.gaze))
+        for one in samples
+    ]
+    drawn = {dot: ellipse["target_cm"] for dot, ellipse in one_camera(pd.DataFrame(rows))["ellipses"].items()}
+    wanted = np.array([*dots.values()])[:, :2] * (-100, 100)
+    assert np.array([drawn[dot] for dot in dots]) == pytest.approx(wanted, abs=0.01)
+
+
+def test_a_pull_towards_the_lens_and_a_persons_own_error_are_measured():
+    looks = {"subject": ["a", "b"], "head_turn": [30, 0], "true_yaw": [-10, 0, 10], "true_pitch": [-10, 0, 10]}
+    frames = pd.MultiIndex.from_product(looks.values(), names=looks).to_frame(index=False)
+    own = frames.subject.map({"a": 5, "b": -5})
+    frames = frames.assign(error=1, eye_contact=(frames.true_yaw == 0) & (frames.true_pitch == 0))
+    pulled = frames.assign(yaw_error=own, pitch_error=own - 0.4 * frames.true_pitch)
+    assert gains(pulled) == pytest.approx({"yaw_gain": 1, "pitch_gain": 0.6})
+
+    misled_by_a_turned_head = frames.assign(yaw_error=1e-9, pitch_error=own * (1 + frames.head_turn / 30))
+    figures = after_one_look(misled_by_a_turned_head)
+    assert figures["after_one_look_degrees"] == pytest.approx((8 * 2 + 9 * 7) / 17)
+    assert figures["pitch_carried"] == pytest.approx((8 + 9 * 2) / 17)
+    assert after_one_look(pulled.assign(eye_contact=False)) == {}
+
+    called = eye_contact_by_angle(frames.assign(score=(frames.true_pitch <= 0) * (frames.true_yaw == 0)))
+    assert {angle: row["called_eye_contact"] for angle, row in called.items()} == {
+        "10° below": 1,
+        "into the lens": 1,
+        "10° aside": 0,
+        "10° above": 0,
+    }

@@ -22,7 +22,7 @@ from pepper_tools.parallel import on_threads
 RIGHT = np.array([1.0, 0, 0])
 # Empty where they do not apply. Angles are in degrees, and places on the target's plane in centimetres.
 MEASURED = (
-    *("error", "yaw_error", "pitch_error", "true_yaw", "true_pitch", "sigma", "sigmas_off"),
+    *("error", "yaw_error", "pitch_error", "true_yaw", "true_pitch", "head_turn", "sigma", "sigmas_off"),
     *("miss", "miss_x", "miss_y", "target_x", "target_y", "right_object"),
     *("among_two", "claimed", "first_candidate"),
 )
@@ -42,7 +42,6 @@ class Layout:
                 targets[sample.image.parent].append(sample.target)
                 if sample.object and (sample.object in self._objects or not objects):
                     self._candidates[sample.image.parent][sample.object] = sample.target
-        self._middles = {folder: np.mean(np.unique(points, axis=0), 0) for folder, points in targets.items()}
         self._normals = {}
         for folder, points in targets.items():
             _, spread, axes = np.linalg.svd(np.cov(np.transpose(points), bias=True).reshape(3, 3))
@@ -56,7 +55,7 @@ class Layout:
             return {}
         # Right and down, for someone who looks at the surface from the face's side.
         axes = axes_along(normal * np.sign(normal @ sample.gaze), -RIGHT)[:2] * 100
-        row = dict(zip(("target_x", "target_y"), axes @ (sample.target - self._middles[folder]), strict=True))
+        row = dict(zip(("target_x", "target_y"), axes @ sample.target, strict=True))
         miss = plane_miss(face.eyes_m, face.gaze, sample.target, normal) if face else None
         if miss is None:
             return row | {"miss": np.inf}
@@ -99,6 +98,7 @@ def score_frames(samples: list[Sample], layout: Layout, finder: FaceFinder, mode
 def _row(sample: Sample, face: Face | None, layout: Layout) -> dict[str, Any]:
     row = {
         "frame": sample.source,
+        "folder": str(sample.image.parent),
         "camera": sample.camera.name,
         **{name: getattr(sample, name) for name in ("subject", "spot", "dot", "attentive", "eye_contact")},
         "target": sample.dot or sample.object,
@@ -114,6 +114,7 @@ def _row(sample: Sample, face: Face | None, layout: Layout) -> dict[str, Any]:
         error = gaze_error(face.gaze, sample.gaze)
         row["error"] = np.degrees(angle_between(face.gaze, sample.gaze))
         row["yaw_error"], row["pitch_error"] = np.degrees(error)
+        row["head_turn"] = np.degrees(abs(yaw_pitch(axes_along(face.eyes_m, RIGHT) @ face.facing)[0]))
         row["sigma"] = np.degrees(face.gaze_sigma.mean())
         row["sigmas_off"] = length(error / face.gaze_sigma)
     return row | layout.on_the_plane(sample, face) | layout.right_object(sample, face)

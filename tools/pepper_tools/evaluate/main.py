@@ -62,6 +62,9 @@ def evaluate(options: Namespace) -> None:
     else:
         rows = {f"{camera}, {name}": row for name in models for camera, row in models[name]["cameras"].items()}
         print_table(dict(sorted(rows.items())), COLUMNS)
+        if angles := {f"{name}, {angle}": one for name, row in rows.items() for angle, one in row["angles"].items()}:
+            print()
+            print_table(angles, COLUMNS)
     if options.out or not options.json:
         out = options.out or Path()
         out.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ def page(report: dict[str, Any], frames: pd.DataFrame) -> str:
         figures = {model: about["cameras"][camera] for model, about in report["models"].items()}
         tables = {
             column: {f"{key}, {model}": row for model in figures for key, row in figures[model][name].items()}
-            for name, column in BREAKDOWNS.items()
+            for name, column in (BREAKDOWNS | {"angles": "angle from the lens"}).items()
         }
         cameras[camera] = {
             "summary": table_cells(figures, COLUMNS),

@@ -6,19 +6,24 @@ import numpy as np
 import pandas as pd
 
 from pepper_app.vision.face import EYE_CONTACT_THRESHOLD
+from pepper_tools.evaluate.lens import after_one_look, eye_contact_by_angle, gains
 from pepper_tools.evaluate.measures import REGION_90, detection_measures
 
 NEAR_CM = 12.5
 FURTHEST_CM = 100  # for the ellipses, which one nearly flat ray would stretch without bound
+ALIGNING_PASSES = 20
 BREAKDOWNS = {"people": "subject", "distances": "distance", "spots": "spot"}
 COLUMNS = {
     "frames": ("frames", "d"),
     "no_face": ("no face", "d"),
     "mean_error_degrees": ("mean error, °", ".2f"),
+    "after_one_look_degrees": ("after one look, °", ".2f"),
     "over_30_degrees": ("over 30°", ".1%"),
     "precision_degrees": ("precision, °", ".1f"),
     "yaw_error_degrees": ("yaw, °", ".1f"),
     "pitch_error_degrees": ("pitch, °", ".1f"),
+    "yaw_gain": ("yaw gain", ".2f"),
+    "pitch_gain": ("pitch gain", ".2f"),
     "median_miss_cm": ("median miss, cm", ".1f"),
     "within_12_5_cm": ("within 12.5 cm", ".0%"),
     "right_object": ("right object", ".0%"),
@@ -61,6 +66,8 @@ def summary(frames: pd.DataFrame) -> dict[str, float]:
         "pitch_error_degrees": frames.pitch_error.abs().mean(),
         "person_yaw_degrees": np.sqrt((by_person.yaw_error.mean() ** 2).mean()),
         "person_pitch_degrees": np.sqrt((by_person.pitch_error.mean() ** 2).mean()),
+        **gains(frames),
+        **after_one_look(frames),
         "sigma_degrees": frames.sigma.mean(),
         "in_90_region": (frames.sigmas_off.dropna() < REGION_90).mean(),
         "mean_miss_cm": misses[np.isfinite(misses)].mean(),
@@ -83,6 +90,7 @@ def one_camera(frames: pd.DataFrame) -> dict[str, Any]:
     breakdowns = {
         name: {value: summary(some) for value, some in with_gaze.groupby(column)} for name, column in BREAKDOWNS.items()
     }
+    breakdowns["angles"] = eye_contact_by_angle(with_gaze)
     return summary(frames) | breakdowns | {"curves": _curves(frames), "ellipses": _ellipses(frames)}
 
 
@@ -98,10 +106,10 @@ def _curves(frames: pd.DataFrame) -> dict[str, list[float]]:
 
 def _ellipses(frames: pd.DataFrame) -> dict[str, dict[str, Any]]:
     """Where each target's looks land, and their spread of one standard deviation."""
-    ellipses = {}
+    ellipses, places = {}, _places(frames)
     for name, looks in frames[frames.miss < FURTHEST_CM].groupby("target"):
         if len(looks) > 2:
-            target, misses = looks[["target_x", "target_y"]].mean().to_numpy(), looks[["miss_x", "miss_y"]].to_numpy()
+            target, misses = places.loc[name].to_numpy(), looks[["miss_x", "miss_y"]].to_numpy()
             variances, axes = np.linalg.eigh(np.cov(misses.T))
             ellipses[name] = {
                 "looks": len(looks),
@@ -111,3 +119,13 @@ def _ellipses(frames: pd.DataFrame) -> dict[str, dict[str, Any]]:
                 "turn_degrees": float(np.degrees(np.arctan2(axes[1, 0], axes[0, 0]))),
             }
     return ellipses
+
+
+def _places(frames: pd.DataFrame) -> pd.DataFrame:
+    """Each target's place on the surface. The camera may move between folders, and some may lack targets."""
+    seen = frames.dropna(subset="target_x").groupby(["folder", "target"])[["target_x", "target_y"]].mean()
+    aligned = seen
+    for _ in range(ALIGNING_PASSES):
+        aligned = seen - (seen - aligned.groupby("target").transform("mean")).groupby("folder").transform("mean")
+    places = aligned.groupby("target").mean()
+    return places - places.mean()
