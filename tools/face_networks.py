@@ -4,6 +4,7 @@ The package build runs this, so an installed package needs no network. The gener
 graphs, which between them use only the operators below.
 """
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +38,14 @@ CHANNELS_FIRST = (0, 3, 1, 2)
 
 
 def provide(folder: Path, for_ncnn: bool = False) -> None:
-    if all((folder / name).exists() for name in NETWORKS):
+    """Files that another version of this script wrote are replaced."""
+    stamp, version = folder / "converter.sha256", hashlib.sha256(Path(__file__).read_bytes()).hexdigest()
+    if all((folder / name).exists() for name in (*NETWORKS, stamp.name)) and stamp.read_text() == version:
         return
     folder.mkdir(exist_ok=True)
     for name, flatbuffer in wheel_files.fetch("mediapipe==0.10.21", NETWORKS).items():
-        onnx.save(Converter(flatbuffer, for_ncnn).convert(), folder / name)
+        onnx.save(Converter(flatbuffer, for_ncnn).convert(any_size=name == "detector.onnx"), folder / name)
+    stamp.write_text(version)
 
 
 def densify(values: np.ndarray, shape: np.ndarray, sparsity: Any) -> np.ndarray:
@@ -69,11 +73,13 @@ class Converter:
         self.nodes: list[onnx.NodeProto] = []
         self.weights: list[TensorProto] = []
         self.names = {self.graph.Inputs(0): "image"}
+        self.added: list[int] = []
         self.margins: dict[int, int] = {}
         self.rearranged: dict[int, int] = {}
         self.unpacked: dict[int, np.ndarray] = {}
 
-    def convert(self) -> onnx.ModelProto:
+    def convert(self, any_size: bool) -> onnx.ModelProto:
+        """ncnn takes pictures of any size unasked, and its converter wants to be given one."""
         for index in range(self.graph.OperatorsLength()):
             operator = self.graph.Operators(index)
             kind = tflite.opcode2name(self.model.OperatorCodes(operator.OpcodeIndex()).BuiltinCode())
@@ -86,11 +92,15 @@ class Converter:
                 self.names[operator.Outputs(0)] = self.translate(kind, operator)
 
         def describe(tensor: int) -> onnx.ValueInfoProto:
-            shape = self.shape(tensor)[list(CHANNELS_FIRST)]
-            return helper.make_tensor_value_info(self.names[tensor], TensorProto.FLOAT, shape.tolist())
+            shape = self.shape(tensor)[list(CHANNELS_FIRST)].tolist()
+            if any_size and not self.for_ncnn:
+                shape[2:] = f"rows_{shape[2]}", f"columns_{shape[3]}"
+            return helper.make_tensor_value_info(self.names[tensor], TensorProto.FLOAT, shape)
 
         outputs = [describe(self.rearranged.get(tensor, tensor)) for tensor in self.graph.OutputsAsNumpy()]
         graph = helper.make_graph(self.nodes, "mediapipe", [describe(self.graph.Inputs(0))], outputs, self.weights)
+        if any_size:  # onnxruntime fuses an addition only if it knows that both sides are of one size
+            graph.value_info.extend(map(describe, self.added))
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
         onnx.checker.check_model(model, full_check=True)
         return model
@@ -110,6 +120,7 @@ class Converter:
             case "DEPTHWISE_CONV_2D":
                 return self.convolve(inputs, options(tflite.DepthwiseConv2DOptions), depthwise=True)
             case "ADD":
+                self.added += inputs.tolist()
                 return self.activate(self.node("Add", source, self.names[inputs[1]]), options(tflite.AddOptions))
             case "RELU":
                 return self.node("Relu", source)
@@ -138,11 +149,14 @@ class Converter:
         size, stride, extent = kernel.shape[-1], options.StrideH(), int(self.shape(inputs[0])[1])
         padding = max(size - (extent % stride or stride), 0) if options.Padding() == tflite.Padding.SAME else 0
         padding += 2 * self.margins.get(inputs[0], 0)
+        bias = self.constant(inputs[2])
+        if not self.for_ncnn:  # onnxruntime is faster on 16 channels than on 8
+            kernel, bias = (np.pad(one, [(0, 8 * (count == 8)) for count in one.shape]) for one in (kernel, bias))
         convolved = self.node(
             "Conv",
             self.names[inputs[0]],
             kernel,
-            self.constant(inputs[2]),
+            bias,
             kernel_shape=[size] * 2,
             strides=[stride] * 2,
             pads=[padding // 2] * 2 + [padding - padding // 2] * 2,

@@ -1,7 +1,9 @@
 """The gaze network's input. Training, calibration and the robot all prepare it here."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import cv2
@@ -37,9 +39,11 @@ class View:
 
     def shifted(self, right_px: float, down_px: float, log_zoom: float, roll: float) -> "View":
         """The view of a face that appears in this one's crop that far off centre, enlarged and rolled clockwise."""
-        x, y, _ = self.view_from_camera
-        eyes = self.eyes + (right_px * x + down_px * y) * (EYE_SPAN / SPAN_PX)
-        return View.of(eyes * math.exp(-log_zoom), math.cos(roll) * x + math.sin(roll) * y)
+        zoom = math.exp(-log_zoom)
+        metres = zoom * EYE_SPAN / SPAN_PX
+        steps = np.array([[right_px * metres, down_px * metres, 0], [math.cos(roll), math.sin(roll), 0]])
+        moved = steps.dot(self.view_from_camera)
+        return View.of(self.eyes * zoom + moved[0], moved[1])
 
     def shift_to(self, other: "View") -> Array:
         """The inverse of `shifted`."""
@@ -51,30 +55,52 @@ class View:
 
     def crop(self, image: Array, camera: Intrinsics) -> Array:
         """The gaze network's grey pixels."""
-        return grey(self.photograph(image, camera, SPAN_PX, EYES_PX, (WIDTH, HEIGHT)))
+        return self.photograph(image, camera, SPAN_PX, EYES_PX, (WIDTH, HEIGHT), grey)
 
     def photograph(
-        self, image: Array, camera: Intrinsics, span_px: float, eyes_px: tuple[float, float], size: tuple[int, int]
+        self,
+        image: Array,
+        camera: Intrinsics,
+        span_px: float,
+        eyes_px: tuple[float, float],
+        size: tuple[int, int],
+        convert: Callable[[Array], Array] = np.asarray,
     ) -> Array:
-        """With `span_px` between the outer eye corners, and the point between them at `eyes_px`."""
-        virtual_focal = span_px / EYE_SPAN * length(self.eyes)
+        """With `span_px` between the outer eye corners, and the point between them at `eyes_px`.
+
+        Only the part of the picture that shows goes through `convert`.
+        """
         # A near face is warped large and then averaged down, so that it does not alias.
-        oversampling = min(math.ceil(camera.fx / virtual_focal - 0.3), 6) or 1
-        virtual = Intrinsics(virtual_focal, virtual_focal, *eyes_px).window(0, 0, oversampling)
-        warp = virtual.matrix @ self.view_from_camera @ camera.inverse_matrix
-        larger = (size[0] * oversampling, size[1] * oversampling)
-        pixels = cv2.warpPerspective(image, warp, larger, borderMode=cv2.BORDER_REPLICATE)
-        return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+        times = min(math.ceil(camera.fx * EYE_SPAN / (span_px * length(self.eyes)) - 0.3), 6) or 1
+        on_the_face, corners = _corners(span_px, eyes_px, size, times)
+        # Four points fix the warp: exactly for a pinhole, and closely for a lens that distorts.
+        points = on_the_face.dot(self.view_from_camera) + self.eyes
+        seen = camera.project(points).astype(np.float32)
+        if min(points[:, 2].tolist()) > 0:
+            left, top, width, height = cv2.boundingRect(seen)
+            x, y = min(max(left, 0), image.shape[1] - 1), min(max(top, 0), image.shape[0] - 1)
+            image = image[y : max(top + height, y) + 1, x : max(left + width, x) + 1]
+            seen -= np.array([x, y], np.float32)
+        warp, larger = cv2.getPerspectiveTransform(seen, corners), (size[0] * times, size[1] * times)
+        pixels = cv2.warpPerspective(convert(image), warp, larger, borderMode=cv2.BORDER_REPLICATE)
+        return pixels if times == 1 else cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+
+
+@cache
+def _corners(span_px: float, eyes_px: tuple[float, float], size: tuple[int, int], times: int) -> tuple[Array, Array]:
+    """A crop's corners: in metres from between the eyes, and in its own pixels when it is `times` as large."""
+    edges = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
+    return np.c_[(edges - 0.5 - eyes_px) * EYE_SPAN / span_px, np.zeros(4)], (edges * times - 0.5).astype(np.float32)
 
 
 def grey(pixels: Array) -> Array:
     """From BGR, YUV422 or grey."""
     if pixels.shape[2:] == (2,):
-        return cv2.LUT(pixels[..., 0], _FROM_LUMA)
+        return cv2.LUT(cv2.extractChannel(pixels, 0), _FROM_LUMA)
     return cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY) if pixels.ndim == 3 else pixels
 
 
 def standardise(crop: Array) -> Array:
     """Log intensity, scaled to the contrast around the eyes, so that exposure and skin tone matter little."""
-    mean, deviation = (moment.item() for moment in cv2.meanStdDev(cv2.LUT(crop[EYE_BAND], _LOG)))
-    return cv2.LUT(crop, 3 * np.tanh((_LOG - mean) / (3 * deviation + 0.06)))
+    mean, deviation = cv2.meanStdDev(cv2.LUT(crop[EYE_BAND], _LOG))
+    return cv2.LUT(crop, 3 * np.tanh((_LOG - mean.item()) / (3 * deviation.item() + 0.06)))

@@ -10,15 +10,25 @@ from pepper_app.geometry import Array, Intrinsics, length
 from pepper_app.vision import outputs
 from pepper_app.vision.crop import View
 from pepper_app.vision.reading import Reading
-from pepper_app.vision.region import FACE_SIZE, MARGIN, Region
+from pepper_app.vision.region import FACE_SIZE, Region
 
 EYE_CONTACT_THRESHOLD = 0.5
 
 
+def face_size(view: View, camera: Intrinsics) -> float:
+    """The side of its box, in pixels."""
+    return camera.fx * FACE_SIZE / length(view.eyes)
+
+
 def face_region(view: View, facing: Array, camera: Intrinsics) -> Region:
-    right, down, _ = view.view_from_camera
-    middle = camera.project(view.eyes + 0.028 * down - 0.015 * facing)
-    return Region.around_face(middle, camera.fx * FACE_SIZE / length(view.eyes), right)
+    x, y, side = _square(view, facing, camera)
+    return Region.around_face(np.array([x, y]), side, view.view_from_camera[0])
+
+
+def _square(view: View, facing: Array, camera: Intrinsics) -> tuple[float, float, float]:
+    """The middle of the face's box, and its side."""
+    x, y = camera.project(view.eyes + 0.028 * view.view_from_camera[1] - 0.015 * facing).tolist()
+    return x, y, face_size(view, camera)
 
 
 @dataclass(frozen=True)
@@ -37,19 +47,19 @@ class Face:
 
     @classmethod
     def of(cls, track: int, reading: Reading, camera: Intrinsics) -> Self:
-        answer, centred, facing = reading.answer, reading.centred, reading.facing
-        right, region = centred.view_from_camera[0], face_region(centred, facing, camera)
-        side = region.side / MARGIN
+        answer, centred, facing = reading.answer.tolist(), reading.centred, reading.facing
+        (x, y, side), right = _square(centred, facing, camera), centred.view_from_camera[0].tolist()
+        sigma_yaw, sigma_pitch = map(math.exp, answer[outputs.LOG_SIGMA])
         return cls(
             track=track,
-            box=np.array([*(region.centre - side / 2), side, side]),
+            box=np.array([x - side / 2, y - side / 2, side, side]),
             eyes_m=centred.eyes * math.exp(answer[outputs.LOG_SIZE]),
             gaze=reading.gaze,
-            gaze_sigma=np.exp(answer[outputs.LOG_SIGMA]) * (max(math.cos(answer[outputs.GAZE][1]), 0.3), 1),
+            gaze_sigma=np.array([sigma_yaw * max(math.cos(answer[outputs.GAZE][1]), 0.3), sigma_pitch]),
             facing=facing,
             roll=math.atan2(right[1], right[0]),
             eye_contact=0.5 + 0.5 * math.tanh(answer[outputs.EYE_CONTACT] / 2),
-            eyes_closed=bool(answer[outputs.EYES_CLOSED] > 0),
+            eyes_closed=answer[outputs.EYES_CLOSED] > 0,
         )
 
     @property

@@ -1,14 +1,14 @@
 """Finds the faces in one picture. The detector proposes them, and our own network finds and reads the eyes."""
 
 import logging
+import math
+from collections.abc import Iterable
 from pathlib import Path
-
-import numpy as np
 
 from pepper_app.geometry import Array, Intrinsics, length
 from pepper_app.vision.crop import View
-from pepper_app.vision.detector import Detection, Detector, padded_window, windows
-from pepper_app.vision.face import Face
+from pepper_app.vision.detector import Detection, Detector, closer_windows, padded_window, windows
+from pepper_app.vision.face import Face, face_size
 from pepper_app.vision.gaze import GazeReader
 from pepper_app.vision.imported import ImportedOpinion
 from pepper_app.vision.irises import IrisOpinion
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 SURE_DETECTION = 0.5
 LIKELY_EYES, PLAINLY_EYES = 2.2, 5  # the network's calibrated logit
 BELOW_A_FRINGE_PX = 20
-EXACTLY = 0.15  # a lone picture has no next frame in which to finish centring its crop
+EXACTLY = 0.3  # a lone picture has no next frame in which to finish centring its crop
 SAME_FACE = 0.09  # metres across the line of sight
 
 
@@ -47,18 +47,23 @@ class FaceFinder:
 
     def readings(self, picture: Picture) -> list[Reading]:
         """The same faces, as our network alone reads them."""
-        readings: list[Reading] = []
-        for regions in (windows(*picture.size), [padded_window(*picture.size)]):
-            for detection in self.detections(picture, regions):
-                known = any(covers(detection, reading.view.eyes, picture.camera) for reading in readings)
-                reading = None if known else self.acquire(picture, detection, EXACTLY)
-                if reading and not any(same_face(reading.view.eyes, other.view.eyes) for other in readings):
-                    readings.append(reading)
-            if readings:
-                break
+        readings = self._add(picture, windows(*picture.size), [])
+        if readings:
+            sizes = [face_size(reading.centred, picture.camera) for reading in readings]
+            readings = self._add(picture, closer_windows(*picture.size, sizes), readings)
+        else:
+            readings = self._add(picture, [padded_window(*picture.size)], [])
         return sorted(readings, key=lambda reading: length(reading.centred.eyes))
 
-    def detections(self, picture: Picture, regions: list[Region]) -> list[Detection]:
+    def _add(self, picture: Picture, regions: Iterable[Region], readings: list[Reading]) -> list[Reading]:
+        for detection in self.detections(picture, regions):
+            known = any(covers(detection, reading.view.eyes, picture.camera) for reading in readings)
+            reading = None if known else self.acquire(picture, detection, EXACTLY)
+            if reading and not any(same_face(reading.view.eyes, other.view.eyes) for other in readings):
+                readings = [*readings, reading]
+        return readings
+
+    def detections(self, picture: Picture, regions: Iterable[Region]) -> list[Detection]:
         """The surest first."""
         found = [detection for region in regions for detection in self.detect(picture.image, region)]
         return sorted(found, key=lambda detection: -detection.score)
@@ -97,5 +102,6 @@ def covers(detection: Detection, eyes: Array, camera: Intrinsics) -> bool:
 
 def same_face(a: Array, b: Array) -> bool:
     """Whether two pairs of eyes, in the camera frame, lie on one line of sight."""
-    near, far = sorted((a, b), key=length)
-    return length(near - far * (np.dot(near, far) / np.dot(far, far))) < SAME_FACE
+    (x, y, z), (u, v, w) = a.tolist(), b.tolist()
+    further = max(math.hypot(x, y, z), math.hypot(u, v, w))
+    return math.hypot(y * w - z * v, z * u - x * w, x * v - y * u) < SAME_FACE * further

@@ -1,14 +1,15 @@
 """Runs our own network. It gives gaze, head pose and eye contact, and also where the eyes are, so it can track them."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from pepper_app.geometry import Array, Intrinsics
 from pepper_app.vision import outputs
 from pepper_app.vision.crop import View, standardise
+from pepper_app.vision.dark import averaged, is_dark
 from pepper_app.vision.engine import Network
 from pepper_app.vision.manifest import Calibration
 from pepper_app.vision.reading import Reading
@@ -16,7 +17,7 @@ from pepper_app.vision.reading import Reading
 MOST_PASSES = 5
 PASSES_TO_FIND, HOPELESS = 3, -2  # eyes that are within reach have been found by then
 STEADY = math.radians(3.5)  # a crop and its mirror image differ by about this much
-_OF_THIS_CROP = np.array([name.startswith(("shift", "face")) for name in outputs.OUTPUTS])
+_FROM_THE_LAST_FRAME = np.array([0 if name.startswith(("shift", "face")) else 0.5 for name in outputs.OUTPUTS])
 
 
 class GazeReader:
@@ -24,45 +25,56 @@ class GazeReader:
 
     def __init__(self, graph: Path, calibration: Calibration) -> None:
         self._network = Network(graph)
-        self._scale = np.array([calibration.scale.get(name, 1) for name in outputs.OUTPUTS])
-        self._bias = np.array([calibration.bias.get(name, 0) for name in outputs.OUTPUTS])
+        scale = np.array([calibration.scale.get(name, 1) for name in outputs.OUTPUTS], float)
+        self._scales = scale, scale * outputs.MIRROR
+        self._bias = np.array([calibration.bias.get(name, 0) for name in outputs.OUTPUTS], float)
 
     def read(self, image: Array, camera: Intrinsics, view: View) -> Reading:
-        """Averages a crop and its mirror image, so that a mirrored picture gives exactly the mirrored gaze."""
-        crop = standardise(view.crop(image, camera))
-        direct, mirrored = self._answers(crop, False, True)
-        return Reading(view, (direct + mirrored) / 2, crop, (True, mirrored))
+        """Averages a crop and its mirror image, so that a mirrored picture gives the mirrored gaze."""
+        return self._whole(self._centre(image, camera, view, False, math.inf))
 
     def settle(self, image: Array, camera: Intrinsics, view: View, tolerance: float = 1) -> Reading:
-        """Reads again until the crop is centred on the eyes."""
-        reading = self.read(image, camera, view)
-        for passes in range(1, MOST_PASSES):
-            if reading.off_centre <= tolerance or _is_hopeless(reading, passes):
-                break
-            reading = self.read(image, camera, reading.centred)
-        return reading
+        """Moves the crop until it is centred on the eyes, and reads it."""
+        half = self._centre(image, camera, view, False, tolerance)
+        return half if half.certainty < HOPELESS else self._whole(half)
 
-    def follow(self, image: Array, camera: Intrinsics, view: View, before: Reading) -> Reading:
+    def follow(self, image: Array, camera: Intrinsics, view: View, before: Reading, recent: bool) -> Reading:
         """As `settle`, at half the cost: while a look is steady, the last frame supplies one of the two crops."""
         was_mirrored, earlier = before.newest
+        half = self._centre(image, camera, view, not was_mirrored, 1, before if recent else None)
+        if half.certainty < HOPELESS:
+            return half
+        now, then = half.answer.tolist(), before.answer.tolist()
+        blinked = now[outputs.EYES_CLOSED] * then[outputs.EYES_CLOSED] < 0
+        if blinked or math.dist(now[outputs.GAZE], then[outputs.GAZE]) > STEADY:
+            return self._whole(half)
+        return Reading(half.view, half.answer + (earlier - half.answer) * _FROM_THE_LAST_FRAME, half.crop, half.newest)
+
+    def _centre(
+        self,
+        image: Array,
+        camera: Intrinsics,
+        view: View,
+        mirrored: bool,
+        tolerance: float,
+        before: Reading | None = None,
+    ) -> Reading:
+        """Half a reading: of the crop alone, or of its mirror image alone."""
         for passes in range(1, MOST_PASSES + 1):
-            crop = standardise(view.crop(image, camera))
-            (answer,) = self._answers(crop, not was_mirrored)
-            half = Reading(view, answer, crop, (not was_mirrored, answer))
-            if _is_hopeless(half, passes):
-                return half
-            if half.off_centre <= 1:
+            crop = standardise(pixels := view.crop(image, camera))
+            if before and passes == 1 and is_dark(pixels):
+                crop = averaged(crop, before)
+            answer = self._answer(crop, mirrored)
+            half = Reading(view, answer, crop, (mirrored, answer))
+            if half.off_centre <= tolerance or (passes >= PASSES_TO_FIND and half.certainty < HOPELESS):
                 break
             view = half.centred
-        blinked = answer[outputs.EYES_CLOSED] * before.answer[outputs.EYES_CLOSED] < 0
-        if blinked or math.dist(answer[outputs.GAZE], before.answer[outputs.GAZE]) > STEADY:
-            return replace(half, answer=(answer + self._answers(crop, was_mirrored)[0]) / 2)
-        return replace(half, answer=np.where(_OF_THIS_CROP, answer, (answer + earlier) / 2))
+        return half
 
-    def _answers(self, crop: Array, *mirrored: bool) -> Array:
-        answers = self._network(np.array([[crop[:, ::-1] if flip else crop] for flip in mirrored]))[0]
-        return answers * np.array([outputs.MIRROR**flip for flip in mirrored]) * self._scale + self._bias
+    def _whole(self, half: Reading) -> Reading:
+        other = self._answer(half.crop, not half.newest[0])
+        return Reading(half.view, (half.answer + other) / 2, half.crop, half.newest)
 
-
-def _is_hopeless(reading: Reading, passes: int) -> bool:
-    return passes >= PASSES_TO_FIND and reading.certainty < HOPELESS
+    def _answer(self, crop: Array, mirrored: bool) -> Array:
+        batch = (cv2.flip(crop, 1) if mirrored else crop)[None, None]
+        return self._network(batch)[0][0] * self._scales[mirrored] + self._bias

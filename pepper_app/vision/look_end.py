@@ -19,6 +19,7 @@ SOFT_EDGE = 0.03  # of the picture
 _DRAWS = np.random.default_rng(0).standard_normal((MANY // 2, 4)).repeat(2, 0)
 _DRAWS[::2, 0] *= -1  # in mirrored pairs, so that a mirrored picture gives the mirrored answer
 _REACHES, _DROPS = USUAL_REACH * np.exp(0.4 * _DRAWS[:, 2]), np.exp(0.3 * _DRAWS[:, 3])
+_SCATTER = np.array([*_DRAWS.T[:2], np.ones(MANY)])
 _RIGHT = np.array([1.0, 0, 1e-6])
 
 
@@ -54,25 +55,37 @@ class Cone:
 
     def ends(self, count: int) -> tuple[Array, Array]:
         """Equally likely ends of the look: as fractions of the picture, and how far each is from the eyes."""
-        rays = self.gaze + (_DRAWS[:count, :2] * self.sigma) @ axes_along(self.gaze, _RIGHT)[:2]
-        trust = 1 / (1 + (self.eyes[2] / TILT_TAKES_OVER) ** 2)
-        drop = max(trust * (BELOW_THE_CAMERA - self.eyes[1]) + (1 - trust) * BELOW_THE_EYES, LEAST_DROP)
-        reaches = np.minimum(_REACHES[:count], drop * _DROPS[:count] / np.maximum(rays[:, 1], 1e-3))
-        ends = self.eyes + reaches[:, None] * rays
-        ends[:, 2] = np.maximum(ends[:, 2], 1e-3)  # what is behind the camera lands far outside the picture
-        return (self.camera.project(ends) + 0.5) / self.size, reaches
+        axes = axes_along(self.gaze, _RIGHT)
+        axes[:2] *= self.sigma[:, None]
+        rays = axes.T.dot(_SCATTER[:, :count])  # a row for each axis, which numpy is faster at
+        _, height, distance = self.eyes.tolist()
+        trust = 1 / (1 + (distance / TILT_TAKES_OVER) ** 2)
+        drop = max(trust * (BELOW_THE_CAMERA - height) + (1 - trust) * BELOW_THE_EYES, LEAST_DROP)
+        reaches = np.minimum(_REACHES[:count], drop * _DROPS[:count] / np.maximum(rays[1], 1e-3))
+        ends = rays * reaches + self.eyes[:, None]
+        ends[2] = np.maximum(ends[2], 1e-3)  # what is behind the camera lands far outside the picture
+        return (self.camera.project(ends.T) + 0.5) / self.size, reaches
 
     def likeliest(self, count: int = FEW) -> tuple[float, Array]:
         """The probability that the look ends in the picture, and the pixel to expect if it does."""
-        ends, _ = self.ends(count)
-        outside = np.maximum(abs(ends[:, 0] - 0.5), abs(ends[:, 1] - 0.5)) - 0.5
-        weights = 1 / (1 + np.exp(np.minimum(outside / SOFT_EDGE, 50)))
+        ends, weights = self._ends_inside(count)
         return float(weights.mean()), weights @ ends.clip(0, 1) / weights.sum() * np.subtract(self.size, 1)
+
+    def in_frame(self) -> float:
+        """That probability alone."""
+        return float(self._ends_inside(FEW)[1].sum()) / FEW
+
+    def _ends_inside(self, count: int) -> tuple[Array, Array]:
+        ends, _ = self.ends(count)
+        across, down = abs(ends.T - 0.5)
+        return ends, 1 / (1 + np.exp((np.minimum(np.maximum(across, down), 2) - 0.5) / SOFT_EDGE))
 
 
 def look_end(face: Face, picture: Picture) -> LookEnd:
-    in_frame, point = Cone.of(face, picture).likeliest()
-    return LookEnd.of(face, in_frame, point if in_frame * (1 - face.eye_contact) >= IN_FRAME_THRESHOLD else None)
+    cone = Cone.of(face, picture)
+    in_frame = cone.in_frame()
+    shows = in_frame * (1 - face.eye_contact) >= IN_FRAME_THRESHOLD
+    return LookEnd.of(face, in_frame, cone.likeliest()[1] if shows else None)
 
 
 Looks = list[tuple[Head, LookEnd]]

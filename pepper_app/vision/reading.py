@@ -1,16 +1,16 @@
 """What the gaze network made of one crop."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
+import cv2
 
 from pepper_app.geometry import Array, direction
 from pepper_app.vision import outputs
 from pepper_app.vision.crop import View
 
 # A crop whose shift is within this is centred well enough to be read.
-CENTRED = np.array([2.5, 2.5, 0.06, 0.06])
+CENTRED_PX, CENTRED_ZOOM_AND_ROLL = 2.5, 0.06
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Reading:
     answer: Array  # laid out as in outputs.py, and calibrated
     crop: Array  # what the network was shown
     newest: tuple[bool, Array]  # one half of the answer: whether its crop was mirrored, and what that gave
-    correction: Array = field(default_factory=lambda: np.zeros(2))  # a second opinion's, to the yaw and pitch
+    correction: Array | None = None  # a second opinion's, to the yaw and pitch
 
     @property
     def certainty(self) -> float:
@@ -34,15 +34,22 @@ class Reading:
     @cached_property
     def off_centre(self) -> float:
         """Above 1, the crop should be taken again."""
-        return float(abs(self.answer[outputs.SHIFT] / CENTRED).max())
+        right, down, zoom, roll = map(abs, self.answer[outputs.SHIFT].tolist())
+        return max(max(right, down) / CENTRED_PX, max(zoom, roll) / CENTRED_ZOOM_AND_ROLL)
 
     @cached_property
     def gaze(self) -> Array:
-        return direction(*(self.answer[outputs.GAZE] + self.correction).tolist()) @ self.view.view_from_camera
+        angles = self.answer[outputs.GAZE] if self.correction is None else self.answer[outputs.GAZE] + self.correction
+        return direction(*angles.tolist()).dot(self.view.view_from_camera)
 
     @property
     def facing(self) -> Array:
-        return direction(*self.answer[outputs.HEAD].tolist()) @ self.view.view_from_camera
+        return direction(*self.answer[outputs.HEAD].tolist()).dot(self.view.view_from_camera)
+
+    @cached_property
+    def thumbnail(self) -> Array:
+        """The crop at half size."""
+        return cv2.resize(self.crop, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
     @cached_property
     def centred(self) -> View:

@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from pepper_app.geometry import Array
-from pepper_app.vision.detector import padded_window, windows
+from pepper_app.vision.detector import closer_windows, padded_window, windows
 from pepper_app.vision.picture import Picture
 from pepper_app.vision.region import Region
 
 SWEEP_PERIOD = 0.4  # every part of the picture is searched this often while something in it moves...
 STILL_PERIOD = 2.0  # ...and this often while nothing does
+COMPARED_EVERY = 0.09  # seconds between two looks for movement
 PADDED_EVERY = 4  # sweeps, while nobody is in view
 CELLS = (40, 30)
 NOISE, FLICKER, MOVING_CELLS = 4, 0.08, 2  # a cell has changed by more than these grey levels and this share
@@ -25,27 +27,41 @@ def _thumbnail(picture: Picture) -> Array:
     return cv2.resize(cv2.extractChannel(samples, 0), CELLS, interpolation=cv2.INTER_AREA).astype(np.float32)
 
 
+@dataclass(frozen=True)
+class Sweep:
+    """The part of a sweep that falls to one frame."""
+
+    windows: list[Region]
+    last_resort: list[Region]  # for when those find nobody
+
+
 class Search:
-    def __init__(self) -> None:
-        self._sweep_started = -math.inf
+    def __init__(self, thorough: bool) -> None:
+        """A `thorough` search looks closer at a crowd, which the robot has no time for."""
+        self._thorough, self._looked_closer = thorough, -math.inf
+        self._sweep_started = self._compared = -math.inf
         self._sweeps = self._searched = 0
         self._swept = np.zeros(CELLS[::-1], np.float32)
 
     def hurry(self) -> None:
         """Starts the next sweep at once."""
-        self._sweep_started = -math.inf
+        self._sweep_started = self._compared = -math.inf
 
-    def windows_due(self, picture: Picture, t: float, boxes: list[Array]) -> list[Region]:
+    def due(self, picture: Picture, t: float, boxes: list[Array]) -> Sweep | None:
         """`boxes` are the faces that are tracked. A large picture's tiles are spread over the sweep's frames."""
         sweep, done, elapsed = windows(*picture.size), self._searched, t - self._sweep_started + 1e-6
-        if elapsed >= SWEEP_PERIOD:
-            cells = _thumbnail(picture)
+        has_time = self._thorough and t - self._looked_closer >= STILL_PERIOD and elapsed < SWEEP_PERIOD
+        if has_time and (closer := closer_windows(*picture.size, (box[2] for box in boxes))):
+            self._looked_closer = t
+            return Sweep(closer, [])
+        if elapsed >= SWEEP_PERIOD and not 0 <= t - self._compared < COMPARED_EVERY:
+            cells, self._compared = _thumbnail(picture), t
             if elapsed >= STILL_PERIOD or self._has_changed(cells, picture.size, boxes):
                 nobody_near = not boxes and self._sweeps % PADDED_EVERY == 0
                 self._sweep_started, self._swept, self._sweeps, self._searched = t, cells, self._sweeps + 1, 1
-                return sweep[:1] + sweep[max(done, 1) :] + [padded_window(*picture.size)] * nobody_near
+                return Sweep([sweep[0], *sweep[max(done, 1) :]], [padded_window(*picture.size)] * nobody_near)
         self._searched = max(done, math.ceil(len(sweep) * min(elapsed / SWEEP_PERIOD, 1)))
-        return sweep[done : self._searched]
+        return Sweep(list(sweep[done : self._searched]), []) if self._searched > done else None
 
     def _has_changed(self, cells: Array, size: tuple[int, int], boxes: Iterable[Array]) -> bool:
         """Since the last sweep, and apart from the people who are tracked already."""

@@ -1,4 +1,4 @@
-"""The tracker's work with the networks, as plain functions of one picture, so that another thread can do it."""
+"""The tracker's work with the networks, one picture at a time, so that another thread can do it."""
 
 import math
 from dataclasses import dataclass
@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pepper_app.geometry import Intrinsics, length
 from pepper_app.vision.crop import View
 from pepper_app.vision.detector import Detection
-from pepper_app.vision.face import face_region
+from pepper_app.vision.face import face_region, face_size
 from pepper_app.vision.finder import FaceFinder, covers, same_face
 from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
-from pepper_app.vision.region import FACE_SIZE, Region
+from pepper_app.vision.refusals import Refusals
+from pepper_app.vision.search import Sweep
 
 LARGEST_ZOOM = 0.18  # more means that the crop has caught on something else
 LARGEST_TWIST = math.radians(15)
@@ -25,6 +26,7 @@ class Lead:
     track: int
     view: View  # in the camera frame
     before: Reading
+    recent: bool  # so that its crop may still show the same look
     confirmed_as: View  # how the face lay when the detector or the mesh last vouched for it...
     certainty: float  # ...and how sure our network was then
     overdue: bool  # one of them must vouch for it again
@@ -42,23 +44,43 @@ class Survey:
     """One picture, and what to do with it."""
 
     picture: Picture
+    t: float
     leads: list[Lead]
-    windows: list[Region]  # for the detector
+    sweep: Sweep | None
     known: dict[int, View]  # the other faces that are being tracked
 
-    def __call__(self, finder: FaceFinder) -> list[Sighting]:
-        sightings = [_follow(finder, self.picture, lead) for lead in self.leads]
+    def __call__(self, finder: FaceFinder, refusals: Refusals) -> list[Sighting]:
+        sightings = follow(finder, self.picture, self.leads)
+        if self.sweep is None:
+            return sightings
         known = self.known | {one.track: one.reading.centred for one in sightings if one.reading}
-        places = list(known.items())
-        for detection in finder.detections(self.picture, self.windows):
-            covered = [(track, view) for track, view in places if covers(detection, view.eyes, self.picture.camera)]
-            if agreed := [track for track, view in covered if _agrees(detection, view, self.picture.camera)]:
-                sightings += [Sighting(track, None, confirmed=True) for track in agreed[:1] if track is not None]
-            elif reading := finder.acquire(self.picture, detection):
-                same = [track for track, view in places if same_face(view.eyes, reading.view.eyes)]
-                sightings.append(Sighting(next(iter(same), None), reading, confirmed=True))
-                places.append((sightings[-1].track, reading.centred))
+        places: list[tuple[int | None, View]] = list(known.items())
+        for windows in (self.sweep.windows, self.sweep.last_resort):
+            for detection in finder.detections(self.picture, windows):
+                sightings += self._sight(finder, refusals, detection, places)
+            if places:
+                break
         return sightings
+
+    def _sight(
+        self, finder: FaceFinder, refusals: Refusals, detection: Detection, places: list[tuple[int | None, View]]
+    ) -> list[Sighting]:
+        camera = self.picture.camera
+        covered = [(track, view) for track, view in places if covers(detection, view.eyes, camera)]
+        if agreed := [track for track, view in covered if track is None or _agrees(detection, view, camera)]:
+            return [Sighting(track, None, confirmed=True) for track in agreed[:1] if track is not None]
+        if refusals.holds(detection, self.t):
+            return []
+        if not (reading := finder.acquire(self.picture, detection)):
+            refusals.add(detection, self.t)
+            return []
+        track = next((track for track, view in places if same_face(view.eyes, reading.view.eyes)), None)
+        places.append((track, reading.centred))
+        return [Sighting(track, reading, confirmed=True)]
+
+
+def follow(finder: FaceFinder, picture: Picture, leads: list[Lead]) -> list[Sighting]:
+    return [_follow(finder, picture, lead) for lead in leads]
 
 
 def _follow(finder: FaceFinder, picture: Picture, lead: Lead) -> Sighting:
@@ -66,7 +88,7 @@ def _follow(finder: FaceFinder, picture: Picture, lead: Lead) -> Sighting:
         as_sure = lead.certainty - found.certainty < LARGEST_DOUBT
         return found.on_eyes and as_sure and abs(_zoom(found.centred, lead.view)) < LARGEST_ZOOM
 
-    reading = finder.reader.follow(picture.pixels, picture.camera, lead.view, lead.before)
+    reading = finder.reader.follow(picture.pixels, picture.camera, lead.view, lead.before, lead.recent)
     if fits(reading) and not lead.overdue and not _has_wandered(reading.centred, lead.confirmed_as):
         return Sighting(lead.track, reading)
     recovered = finder.by_the_mesh(picture, face_region(lead.view, lead.before.facing, picture.camera))
@@ -79,11 +101,10 @@ def _zoom(now: View, then: View) -> float:
 
 def _has_wandered(now: View, then: View) -> bool:
     """On a small face in profile, a crop that follows only itself can twist or swell a little with each frame."""
-    twisted = now.view_from_camera[1] @ then.view_from_camera[1] < math.cos(LARGEST_TWIST)
+    twisted = now.view_from_camera[1].dot(then.view_from_camera[1]) < math.cos(LARGEST_TWIST)
     return bool(twisted or abs(_zoom(now, then)) > LARGEST_ZOOM)
 
 
 def _agrees(detection: Detection, view: View, camera: Intrinsics) -> bool:
     apart = length(camera.project(view.eyes) - detection.eyes.mean(0)) / detection.size
-    size = camera.fx * FACE_SIZE / length(view.eyes)
-    return apart < EYES_AGREE and abs(math.log(size / detection.size)) < SIZES_AGREE
+    return apart < EYES_AGREE and abs(math.log(face_size(view, camera) / detection.size)) < SIZES_AGREE

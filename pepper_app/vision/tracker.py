@@ -15,8 +15,9 @@ from pepper_app.vision.face import Face
 from pepper_app.vision.finder import FaceFinder, same_face
 from pepper_app.vision.picture import Picture
 from pepper_app.vision.reading import Reading
+from pepper_app.vision.refusals import Refusals
 from pepper_app.vision.search import Search
-from pepper_app.vision.survey import Lead, Sighting, Survey
+from pepper_app.vision.survey import Lead, Sighting, Survey, follow
 from pepper_app.vision.track import Track, steadied
 
 # Seconds since a face was first missed: it is looked for where it was, then left to the detector, and then forgotten.
@@ -35,9 +36,9 @@ class Shot:
 
 class FaceTracker:
     def __init__(self, finder: FaceFinder, lookout: Executor | None = None) -> None:
-        self._finder, self._lookout, self._search = finder, lookout, Search()
+        self._finder, self._lookout, self._search = finder, lookout, Search(thorough=lookout is None)
         self._tracks: dict[int, Track] = {}
-        self._ids = count()
+        self._ids, self._refusals = count(), Refusals()
         self._pending: tuple[Shot, Future[list[Sighting]]] | None = None
         self._next_bystander = -math.inf
         self._in_picture: dict[int, View] = {}
@@ -52,16 +53,16 @@ class FaceTracker:
         wanted = [track for track in self._visible() if _is_wanted(track, t)]
         wanted.sort(key=lambda one: (one.id != partner, one.missed is not None, length(self._in_picture[one.id].eyes)))
         foremost, bystanders = (wanted[:1], wanted[1:]) if self._lookout else (wanted, [])
-        self._absorb(Survey(picture, self._leads(foremost, t), [], {})(self._finder), shot, shot)
+        self._absorb(follow(self._finder, picture, self._leads(foremost, t)), shot, shot)
 
         if self._pending and self._pending[1].done():
             (then, answer), self._pending = self._pending, None
             self._absorb(answer.result(), then, shot)
         if not self._pending and (survey := self._next_survey(shot, bystanders)):
             if self._lookout:
-                self._pending = shot, self._lookout.submit(survey, self._finder)
+                self._pending = shot, self._lookout.submit(survey, self._finder, self._refusals)
             else:
-                self._absorb(survey(self._finder), shot, shot)
+                self._absorb(survey(self._finder, self._refusals), shot, shot)
         return _largest_first(list(self._fresh.values()))
 
     @property
@@ -93,13 +94,13 @@ class FaceTracker:
         due = min(math.floor(min(shot.t - self._next_bystander, 1) * BYSTANDERS_A_SECOND + 1.001), BYSTANDERS_AT_ONCE)
         turn = sorted(bystanders, key=lambda track: track.seen)[: max(due, 0)]
         found = self._found()
-        windows = self._search.windows_due(shot.picture, shot.t, [track.face.box for track in found if track.face])
+        sweep = self._search.due(shot.picture, shot.t, [track.face.box for track in found if track.face])
         if turn:
             self._next_bystander = shot.t + 1 / BYSTANDERS_A_SECOND
-        elif not windows:
+        elif not sweep:
             return None
-        known = {track.id: self._in_picture[track.id] for track in found if track not in turn and windows}
-        return Survey(shot.picture, self._leads(turn, shot.t), windows, known)
+        known = {track.id: self._in_picture[track.id] for track in found if track not in turn and sweep}
+        return Survey(shot.picture, shot.t, self._leads(turn, shot.t), sweep, known)
 
     def _absorb(self, sightings: list[Sighting], then: Shot, now: Shot) -> None:
         # Decided before any track moves, so that their order does not matter.
@@ -127,7 +128,7 @@ class FaceTracker:
         if sighting.track not in self._tracks:
             return None
         track, reading = self._tracks[sighting.track], sighting.reading
-        rivals = [rival for rival in self._found_at(reading) if rival is not track] if reading else []
+        rivals = self._found_at(reading, track) if reading else []
         if reading is None or not rivals:
             return track
         likest = max([track, *rivals], key=lambda one: (one.missed is None, one.likeness(reading), -one.id))
@@ -136,8 +137,9 @@ class FaceTracker:
     def _found(self) -> list[Track]:
         return [track for track in self._visible() if track.missed is None]
 
-    def _found_at(self, reading: Reading) -> list[Track]:
-        return [track for track in self._found() if same_face(self._in_picture[track.id].eyes, reading.view.eyes)]
+    def _found_at(self, reading: Reading, besides: Track | None = None) -> list[Track]:
+        others = (track for track in self._found() if track is not besides)
+        return [track for track in others if same_face(self._in_picture[track.id].eyes, reading.view.eyes)]
 
     def _newcomer(self, reading: Reading, shot: Shot) -> Track | None:
         """A face that was lost takes its old track back."""

@@ -8,6 +8,7 @@ from staging import Stage
 from pepper_app.geometry import Intrinsics, angle_between
 from pepper_app.vision.crop import View
 from pepper_app.vision.picture import Picture
+from pepper_app.vision.tracker import FaceTracker
 
 NEAR = (1.1, 0)
 
@@ -47,6 +48,25 @@ def test_a_small_face_is_found_in_a_large_picture(finder):
     image[500:980, 1200:1840] = Stage((1.6, 0)).picture().image
     (face,) = finder.find(reframed(image))
     assert face.centre[0] == pytest.approx(1520, abs=15)
+
+
+@pytest.mark.parametrize(("width", "across"), [(960, 5), (1280, 7)])
+def test_small_faces_in_a_grid_are_all_found(finder, width, across):
+    tiles = [Stage(NEAR, seed=seed).picture().image[125:325, 142:498] for seed in range(4)]
+    grid = np.vstack([np.hstack([tiles[(x + y) % 4] for x in range(across)]) for y in range(across)])
+    picture, tracker = (
+        reframed(cv2.resize(grid, (width, width * 9 // 16), interpolation=cv2.INTER_AREA)),
+        FaceTracker(finder),
+    )
+    assert len(finder.find(picture)) == across**2
+    assert [len(tracker.update(picture, frame / 10)) for frame in range(7)][-1] == across**2
+
+
+def test_a_face_in_a_dim_room_is_found(finder):
+    stages = [Stage(NEAR, seed=seed) for seed in range(6)]
+    for stage in stages:
+        stage.scene.light = 0.1
+    assert [len(finder.find(stage.picture())) for stage in stages] == [1] * 6
 
 
 def test_a_face_that_fills_the_picture_is_found(finder):

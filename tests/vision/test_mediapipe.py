@@ -10,6 +10,7 @@ from staging import Stage
 
 from pepper_app.vision.detector import Detector, windows
 from pepper_app.vision.mesh import FaceMesh
+from pepper_app.vision.region import Region
 
 PYTHON = os.environ.get("MEDIAPIPE_PYTHON")
 
@@ -29,6 +30,11 @@ def test_our_engine_gives_the_librarys_landmarks(tmp_path, seed):
     assert detection.score == pytest.approx(theirs["score"], abs=1e-3)
     assert detection.eyes == pytest.approx(np.array(theirs["eyes"]), abs=1)
 
-    ours = FaceMesh()(image, detection.region)
+    # Each side settles on the region of its own landmarks, since they start from different detectors.
+    mesh, region = FaceMesh(), detection.region
+    for _ in range(3):
+        points = (ours := mesh(image, region)).pixels
+        low, high = points.min(0), points.max(0)
+        region = Region.around_face((low + high) / 2, max(high - low), points[263] - points[33])
     gaps = np.linalg.norm(np.column_stack([ours.pixels, ours.depths]) - theirs["landmarks"], axis=1)
-    assert gaps.mean() < 0.025 * np.linalg.norm(ours.pixels[33] - ours.pixels[263])
+    assert gaps.mean() < 0.02 * np.linalg.norm(ours.pixels[33] - ours.pixels[263])

@@ -118,3 +118,33 @@ def test_a_face_that_has_gone_is_not_looked_for_in_every_frame_of_a_video(finder
     monkeypatch.setattr(finder.reader, "follow", lambda *arguments: searches.append(1) or follow(*arguments))
     assert not any(tracker.update(collage(), frame / 60) for frame in range(1, 60))
     assert len(searches) == 4
+
+
+def test_a_dark_face_is_read_better_when_it_is_tracked_and_a_new_look_still_shows(finder):
+    errors = []
+    for seed in range(5):
+        stage, tracker = Stage(NEAR, seed=seed).look_at([0.5, 0.3, 0.8], 0.3), FaceTracker(finder)
+        lit = finder.find(stage.picture())[0].gaze
+        stage.scene.light = 0.1
+        for frame in range(10):
+            tracked, alone = tracker.update(picture := stage.picture(), frame / 5), finder.find(picture)
+            errors += [[angle_between(a.gaze, lit), angle_between(b.gaze, lit)] for a in tracked for b in alone]
+    assert np.divide(*np.mean(errors, 0)) < 0.85
+    stage.look_at([0.5, -0.3, 0.8], 0.3)
+    *_, (face,) = (tracker.update(stage.picture(), t) for t in (1.9, 2, 2.1))
+    assert tracked[-1].gaze[0] < -0.1 < 0.1 < face.gaze[0]
+
+
+def test_a_face_without_eyes_is_not_examined_at_every_sweep_but_is_found_when_it_shows_them(finder, monkeypatch):
+    tracker, acquire, tries = FaceTracker(finder), finder.acquire, []
+    monkeypatch.setattr(
+        finder, "acquire", lambda *arguments: tries.append(1) or (acquire(*arguments) if shown else None)
+    )
+    found, face = [], cut_out(0)
+    for frame in range(80):
+        shown, picture = frame >= 60, collage((260, face))
+        picture.image[400:, :100] = frame * 23 % 256  # so that the detector keeps sweeping
+        found.append(bool(tracker.update(picture, frame / 10)))
+        if frame == 59:
+            assert len(tries) <= 6, "of 15 sweeps"
+    assert found[-1]
