@@ -39,12 +39,15 @@ def weights(folder):
 
 def test_it_learns_what_these_people_do_and_the_result_is_ready_to_use(cli, dataset, tmp_path):
     lower = relabelled(dataset, tmp_path / "lower", lambda _, target: target * [1, 1.7, 1])
-    report = json.loads(cli("finetune", lower, "--out", "mine", "--steps", 80, *QUICK).stdout)
-    assert report["tested_on"] == ["p0", "p4"]
+    report = json.loads(cli("finetune", lower, "--out", "mine", "--steps", 50, *QUICK).stdout)
+    assert report["tested_on"] == [f"p{number}" for number in range(6)]
     assert report["after"]["mean_error_degrees"] < report["before"]["mean_error_degrees"] - 1
     assert (tmp_path / "mine" / "loss.svg").read_text().startswith("<svg")
     assert "terms of lower apply" in json.loads((tmp_path / "mine" / "manifest.json").read_text())["licence"]
     assert "target_reached" in cli("demo", "--headless", "--seconds", 12, "--models", "mine").stdout
+    exported = json.loads(cli("evaluate", lower, "--models", "mine", "--json").stdout)["models"]["mine"]["cameras"]
+    assert exported["top"]["mean_error_degrees"] < report["after"]["mean_error_degrees"], "it learned from everyone"
+    assert len(list((tmp_path / "mine" / "work").glob("*.pt"))) == 4, "and no fifth network was trained"
 
 
 def test_a_worse_model_is_kept_back_and_asking_for_it_resumes(cli, dataset, tmp_path):
@@ -52,6 +55,7 @@ def test_a_worse_model_is_kept_back_and_asking_for_it_resumes(cli, dataset, tmp_
         return target if subject in ("p0", "p4") else target * [1, 0.1, 1]
 
     command = ("finetune", relabelled(dataset, tmp_path / "wrong", mislead), "--out", "mine", "--steps", 60, *QUICK)
+    command += ("--fold", 1)
     assert "worse on people" in cli(*command, status=2).stderr.splitlines()[-1]
     assert not (tmp_path / "mine" / "manifest.json").exists()
     (checkpoint,) = (tmp_path / "mine" / "work").glob("*.pt")
@@ -63,7 +67,7 @@ def test_a_worse_model_is_kept_back_and_asking_for_it_resumes(cli, dataset, tmp_
 
 @pytest.mark.parametrize(("recipe", "stages_train"), [("T1", False), ("T2", True)])
 def test_the_studys_recipes_train_their_own_layers(cli, dataset, tmp_path, recipe, stages_train):
-    cli("finetune", dataset, "--out", "mine", "--recipe", recipe, "--steps", 4, "--even-if-worse", *QUICK)
+    cli("finetune", dataset, "--out", "mine", "--recipe", recipe, "--steps", 4, "--fold", 1, "--even-if-worse", *QUICK)
     before, after = weights(SHIPPED), weights(tmp_path / "mine")
     changed = [
         not torch.equal(before[name], after[name]) for name in ("eyes.0.0.weight", "eyes.3.0.weight", "answer.weight")
@@ -76,18 +80,19 @@ def test_people_are_split_and_t3_keeps_to_the_robots_camera(dataset):
 
     from pepper_app.geometry import Intrinsics
     from pepper_tools.dataset import Camera, load_dataset, people
-    from pepper_tools.finetune.run import Split, robots_camera
+    from pepper_tools.finetune.run import robots_camera, splits
 
     samples = load_dataset(dataset)
     both = [replace(sample, camera=Camera("4k", Intrinsics(3000, 3000, 1920, 1080))) for sample in samples] + samples
     camera = robots_camera(both, None)
-    splits = [Split.of(both, fold, camera, one_camera=fold == 1) for fold in range(1, 5)]
+    folds = [splits(both, camera, one_camera=fold == 1)[fold] for fold in range(1, 5)]
     assert camera.name == "top"
-    assert sorted(name for split in splits for name in people(split.test)) == people(samples)
-    assert not any(set(people(split.training)) & set(people(split.test)) for split in splits)
-    assert [len({sample.camera for sample in split.training}) for split in splits] == [1, 2, 2, 2]
+    assert sorted(name for split in folds for name in people(split.test)) == people(samples)
+    assert not any(set(people(split.training)) & set(people(split.test)) for split in folds)
+    assert [len({sample.camera for sample in split.training}) for split in folds] == [1, 2, 2, 2]
+    assert list(splits(samples[:21], camera, False)) == [1, 2, 3]
     with pytest.raises(UserError, match="has 1 participant,"):
-        Split.of(samples[:7], 1, camera, False)
+        splits(samples[:7], camera, False)
 
 
 def test_under_torchrun_two_processes_write_one_model(dataset, tmp_path):

@@ -52,8 +52,8 @@ def _add_training(commands: Any) -> None:
     recipes = ["default", "T1", "T2", "T3"]
     finetune.add_argument("--recipe", choices=recipes, default="default", help="T1 to T3 are the study's")
     finetune.add_argument("--camera", metavar="NAME", help="the robot's (default: the lens most like Pepper's)")
-    finetune.add_argument("--fold", type=number(int, 1, 4), default=1, help="the quarter of the people to test on (1)")
-    finetune.add_argument("--cross-validate", action="store_true", help="run all four folds, and pool their scores")
+    finetune.add_argument("--fold", type=number(int, 1, 4), help="run only this fold, and export its network")
+    finetune.add_argument("--cross-validate", action="store_true", help="keep each fold's models too, in fold-N")
     finetune.add_argument("--steps", type=number(int, 2), metavar="N", help="default: the recipe's own")
     finetune.add_argument("--renders", type=number(int, 16), metavar="N", help="rendered faces to keep in the mix")
     finetune.add_argument("--even-if-worse", action="store_true", help="export a model that tests worse than before")
@@ -69,9 +69,7 @@ def _add_training(commands: Any) -> None:
     imported.add_argument("checkpoint", type=Path, metavar="CHECKPOINT")
     _add_out(imported)
 
-    train = add_command(
-        commands, "train", "pepper_tools.train.main:train", "Train the gaze model from nothing", models=False
-    )
+    train = add_command(commands, "train", "pepper_tools.train.main:train", "Train the gaze model", models=False)
     photographs: dict[str, Any] = {"action": "append", "default": [], "type": Path, "metavar": "DIR"}
     train.add_argument("--faces", **photographs, help="any photographs of people; they need no labels")
     train.add_argument("--portraits", **photographs, help="people who look into the lens; every third is left out")

@@ -33,8 +33,8 @@ def evaluate(options: Namespace) -> None:
     if options.dataset == "rendered":
         from pepper_tools.evaluate.rendered import score_rendered
 
-        rows = score_rendered(options.models)
-        print_json(rows) if options.json else print_table(rows, COLUMNS | {"sigma_degrees": ("sigma, °", ".1f")})
+        groups = score_rendered(options.models)
+        print_json(groups) if options.json else print_table(groups, COLUMNS | {"sigma_degrees": ("sigma, °", ".1f")})
         return
 
     samples = load_dataset(Path(options.dataset))

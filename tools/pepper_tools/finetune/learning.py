@@ -29,14 +29,15 @@ def learner_for(start: GazeModel, weights: Path | None = None) -> Learner:
     return ImportedLearner(network)
 
 
-def photographs(learner: Learner, finder: FaceFinder, samples: list[Sample]) -> list[Any]:
-    """Crops of the labelled faces. They stay in memory, so that pictures of people are in the dataset alone."""
+def photographs(learner: Learner, finder: FaceFinder, samples: list[Sample]) -> dict[str, Any]:
+    """Crops of the labelled faces, by source. They stay in memory, so that only the dataset holds pictures."""
 
     def photograph(sample: Sample) -> object:
         reading = sample.reading(finder, picture := sample.picture())
         return reading and learner.photograph(sample, picture, reading)
 
-    found = [one for one in on_threads(photograph, samples, "finding faces") if one]
+    crops = on_threads(photograph, samples, "finding faces")
+    found = {sample.source: crop for sample, crop in zip(samples, crops, strict=True) if crop}
     if 2 * len(found) < len(samples) or not found:
         cause = f"Only {len(found)} of {len(samples)} frames have a face where their label says"
         raise UserError(f"{cause}. Check face_x, _y and _z, and the lens in cameras.yaml.")
@@ -56,11 +57,3 @@ def write_graphs(learner: Learner, real: list[Any], stage: Path) -> float:
     if isinstance(learner, GazeLearner):
         check_for_the_robot(stem.with_suffix(FLOAT))
     return drift
-
-
-def is_worse(after: dict[str, float], before: dict[str, float]) -> str | None:
-    for key, sign, name in (("mean_error_degrees", 1, "mean error"), ("auc", -1, "eye contact's AUC")):
-        if key in before:
-            new = after.get(key, sign * np.inf)
-            return f"its {name} is {new:.3g}, against {before[key]:.3g}" if sign * new > sign * before[key] else None
-    return None

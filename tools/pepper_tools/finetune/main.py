@@ -26,31 +26,25 @@ def finetune(options: Namespace) -> None:
     finder = FaceFinder(options.models)
     _keep_apart(options.out, finder.model)
     samples = [sample for sample in load_dataset(options.dataset) if sample.attentive]
-    import pandas as pd
-
     from pepper_tools.evaluate.frames import Layout
     from pepper_tools.evaluate.study import COLUMNS, summary
-    from pepper_tools.finetune.run import FOLDS, Split, fine_tune, robots_camera
-    from pepper_tools.train.loop import RANK
+    from pepper_tools.finetune.run import FineTune, robots_camera, splits
 
     if not samples:
         raise UserError(f"Every frame of {options.dataset} is marked as not attentive. Check that column.")
     layout, camera = Layout(samples, options.objects), robots_camera(samples, options.camera)
-    outs = {options.fold: options.out}
-    if options.cross_validate:
-        outs = {fold: options.out / f"fold-{fold}" for fold in range(1, FOLDS + 1)}
-    splits = {out: Split.of(samples, fold, camera, options.recipe == "T3") for fold, out in outs.items()}
+    folds = splits(samples, camera, options.recipe == "T3", None if options.cross_validate else options.fold)
     note_use(options.dataset, people(samples), options.out)  # first, since a run that is stopped leaves checkpoints
-    scored = [fine_tune(options, split, layout, finder, out) for out, split in splits.items()]
-    if RANK:
+    if (frames := FineTune(options, folds, layout, finder).run()) is None:
         return
-    frames = pd.concat(scored, ignore_index=True).assign(sigma=np.nan, sigmas_off=np.nan)  # since rescaled
+    frames = frames.assign(sigma=np.nan, sigmas_off=np.nan)  # since rescaled
     rows = {when: summary(some) for when, some in frames.groupby("model", sort=False)}
-    tested, models = sorted(set(frames.subject)), list(map(str, outs.values()))
+    kept = [options.out / f"fold-{fold}" for fold in folds if options.cross_validate]
+    tested, models = sorted(set(frames.subject)), list(map(str, [*kept, options.out]))
     if options.json:
         print_json({"models": models, "camera": camera.name, "tested_on": tested, **rows})
     else:
-        print(f"On '{camera.name}', and {len(tested)} people whom the model did not train on:")
+        print(f"On '{camera.name}', and {len(tested)} people, each scored by a network that did not train on them:")
         print_table(rows, COLUMNS)
         print(f"Wrote {', '.join(models)}, for --models and deploy.sh. loss.svg there plots the training.")
 
@@ -64,7 +58,8 @@ def export(options: Namespace) -> None:
     from pepper_tools.train.export import INT8, refuse_drift, staged, write_manifest
 
     learner = learner_for(start, options.weights)
-    real = photographs(learner, finder, samples[:: 1 + len(samples) // CALIBRATION_FRAMES]) if samples else []
+    some = samples[:: 1 + len(samples) // CALIBRATION_FRAMES]
+    real = list(photographs(learner, finder, some).values()) if some else []
     with tempfile.TemporaryDirectory() as work, staged(options.out, start) as stage:
         learner.render(Path(work), 4 * learner.BATCH)
         refuse_drift(drift := write_graphs(learner, real, stage))
