@@ -121,7 +121,7 @@ def test_a_face_that_has_gone_is_not_looked_for_in_every_frame_of_a_video(finder
 
 
 def test_a_dark_face_is_read_better_when_it_is_tracked_and_a_new_look_still_shows(finder):
-    errors = []
+    errors, sideways = [], []
     for seed in range(5):
         stage, tracker = Stage(NEAR, seed=seed).look_at([0.5, 0.3, 0.8], 0.3), FaceTracker(finder)
         lit = finder.find(stage.picture())[0].gaze
@@ -129,10 +129,12 @@ def test_a_dark_face_is_read_better_when_it_is_tracked_and_a_new_look_still_show
         for frame in range(10):
             tracked, alone = tracker.update(picture := stage.picture(), frame / 5), finder.find(picture)
             errors += [[angle_between(a.gaze, lit), angle_between(b.gaze, lit)] for a in tracked for b in alone]
+        stage.look_at([0.5, -0.3, 0.8], 0.3)
+        *_, turned = (tracker.update(stage.picture(), t) for t in (1.9, 2, 2.1))
+        sideways += [[a.gaze[0], b.gaze[0]] for a in tracked for b in turned]
     assert np.divide(*np.mean(errors, 0)) < 0.85
-    stage.look_at([0.5, -0.3, 0.8], 0.3)
-    *_, (face,) = (tracker.update(stage.picture(), t) for t in (1.9, 2, 2.1))
-    assert tracked[-1].gaze[0] < -0.1 < 0.1 < face.gaze[0]
+    before, after = np.mean(sideways, 0)
+    assert before < -0.15 < 0.15 < after
 
 
 def test_a_face_without_eyes_is_not_examined_at_every_sweep_but_is_found_when_it_shows_them(finder, monkeypatch):
