@@ -103,4 +103,5 @@ def _guesses(idle: dict[int, str], used: dict[str, list[int]]) -> dict[int, str]
 
 def _is_rival(name: str, meaning: str | None, is_price_settled: bool) -> bool:
     with_tax = headings.PRICE.search(name) and headings.WITH_TAX.search(name) and not headings.NOT_PAID.search(name)
-    return bool(headings.REDUCTION.search(name) or ((meaning == "price" or with_tax) and not is_price_settled))
+    is_reduction = headings.REDUCTION.search(name) and not headings.COUNT.search(name)
+    return bool(is_reduction or ((meaning == "price" or with_tax) and not is_price_settled))

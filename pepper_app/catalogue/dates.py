@@ -63,6 +63,8 @@ def moment(text: str, order: str, zone: tzinfo | None, is_end: bool) -> datetime
 def _read(text: str, order: str) -> datetime | None:
     """`order` counts only where the text itself does not show it."""
     text = unicodedata.normalize("NFKC", text[:60]).lower()
+    if re.fullmatch(r"[45]\d{4}", text):  # a spreadsheet's own count of days, from a cell that lost its format
+        return datetime(1899, 12, 30) + timedelta(int(text))
     clock = TIME.search(text)
     day = re.sub(r"^(20\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", text[: clock.start()].strip() if clock else text)
     numbers = re.findall(r"[0-9]+", day)

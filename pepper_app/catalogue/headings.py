@@ -64,9 +64,10 @@ PRICE = re.compile(r"price|prix|preis|precio|prezzo|prijs|tarif|価格|単価|�
 WITH_TAX = re.compile(r"incl|inc_|with_(?:vat|tax)|gross|ttc|brutto|con_iva|税込")
 NOT_PAID = re.compile(r"cost|wholesale|purchase|supplier|achat|einkauf|excl|ex_vat|_ht$|net|base|unit|原価|仕入|税抜")
 REDUCTION = re.compile(
-    r"discount|reduc|reduit|promo|special|offer|(?<![a-z])sale(?![a-z])|clearance|remise|solde|rabatt|angebot|aktion"
-    r"|descuento|oferta|rebaj|sconto|korting|actie|aanbieding|セール|割引|値引|特価|特売"
+    r"discount|reduc|reduit|promo|(?<![a-z])(?:sale|special|offer)(?![a-z])|clearance|remise|solde|rabatt|angebot"
+    r"|(?<![a-z])aktion|descuento|oferta|rebaj|sconto|korting|actiepr|aanbieding|セール|割引|値引|特価|特売"
 )
+COUNT = re.compile(r"qty|quantit|config|weight|(?:^|_)(?:id|code|count|no)$")  # as in min_sale_qty
 OTHER_DATE = re.compile(r"creat|updat|modifi|added|publish|new_from|new_to|design|best_before|作成|更新|登録|賞味")
 CURRENCY = re.compile(r"[\s_(\[]+(?:in |en )?(eur|usd|gbp|chf|jpy|cad|aud|[€£$¥円])[)\]]?$", re.IGNORECASE)
 

@@ -26,7 +26,7 @@ SIGNS = {
     **{"円": "JPY", "원": "KRW", "zł": "PLN", "Kč": "CZK", "₽": "RUB", "₺": "TRY", "Fr.": "CHF", "US$": "USD"},
     **dict.fromkeys(("kr", "kr.", "元"), ""),
 }
-BACKSLASH = {"ja": "円", "ko": "원"}  # Windows shows it as the currency's sign in these languages
+BACKSLASH = {"cp932": "円", "cp949": "원"}  # Windows shows it as the currency's sign where it uses these
 FOLLOWS_IN = {"円": "ja", "元": "zh", "원": "ko"}  # words, which follow the number where a sign would lead it
 READ_ALOUD = ("EUR", "GBP")  # European voices read these signs better than their names: "seven euros fifty"
 SPOKEN_RANGE = {
@@ -114,7 +114,7 @@ class Price:
 class PriceReader:
     """Reads the prices of one list. `marks` are the decimal marks that they show, and `currency` is the site's."""
 
-    def __init__(self, language: Language, currency: str, marks: Collection[str]) -> None:
+    def __init__(self, language: Language, currency: str, marks: Collection[str], code_page: str | None = None) -> None:
         self._language, self._marks, self._currency = language, marks, _narrow(currency)
         self._codes = _codes(language)
         if self._currency.upper() in numbers.list_currencies():
@@ -123,7 +123,7 @@ class PriceReader:
         # A site that names its currency says which dollar, crown or yen a sign stands for.
         shared = {"$": "USD CAD AUD NZD SGD HKD TWD MXN CLP ARS COP", "kr": "DKK NOK SEK ISK", "¥": "JPY CNY"}
         self._codes = self._codes | {sign: own for sign, codes in shared.items() if own in codes.split()}
-        self._backslash = "円" if own == "JPY" else BACKSLASH.get(language.code, "\\")
+        self._backslash = "円" if own == "JPY" else BACKSLASH.get(code_page or language.code_page, "\\")
         known = sorted({*self._codes, self._currency} - {""}, key=len, reverse=True)
         sign = "|".join(map(re.escape, known))
         amount = rf"(?P<number>{NUMBER})(?:[.,][-\N{{EN DASH}}]+)?"

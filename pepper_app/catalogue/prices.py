@@ -25,7 +25,8 @@ class Pricer:
     def __init__(
         self, catalogue: Catalogue, language: Language, currency: str | None, zone: str | None, clock: Clock
     ) -> None:
-        self._read_cell = cache(PriceReader(language, currency or "", catalogue.decimal_marks).read)
+        reader = PriceReader(language, currency or "", catalogue.decimal_marks, catalogue.encoding)
+        self._read_cell = cache(reader.read)
         self._catalogue, self._zone, self._clock = catalogue, ZoneInfo(zone) if zone else None, clock
         # Only East Asia and Sweden put a year of two digits first.
         year_first = language.locale.date_formats["short"].pattern.startswith("y")

@@ -165,6 +165,8 @@ def _apart_from_sums(rows: list[Row]) -> tuple[list[Row], list[Row]]:
 
 
 def _doubts(file: str, columns: Columns, rows: list[Row], nameless: list[Row]) -> Iterator[str]:
+    if not rows:
+        yield f"{file} has no products, so Pepper knows no prices. Export it again."
     for heading in columns.missing:
         yield f"{file} no longer has the column '{heading}'. Choose its columns again, under Products."
     mend = "Say which column is which under Products, or in the site's `columns`."

@@ -49,7 +49,7 @@ def column_proposal(catalogue: Catalogue) -> dict[str, Any]:
     """Each column with its first values, and the meaning that staff are to confirm. With none, they must decide."""
     columns = catalogue.columns
     used = {number: meaning for meaning, numbers in reversed(columns.used.items()) for number in numbers}
-    guesses = dict(columns.guesses)
+    guesses = {number: meaning for number, meaning in columns.guesses.items() if _first_values(catalogue, number)}
     if "name" not in columns.used:
         free = (number for number in range(len(columns.header)) if number not in used | guesses)
         worded = (number for number in free if any(cell[0].isalpha() for cell in _first_values(catalogue, number)))

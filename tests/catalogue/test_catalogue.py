@@ -107,6 +107,10 @@ def test_quotes_are_read_however_they_are_used(load, typed, read):
     assert (mug.description, mug.price) == (read, "4,50 €")
 
 
+def test_an_empty_export_gets_a_warning(load):
+    assert "list.csv has no products" in load("name,price\n").doubts[0]
+
+
 def test_five_thousand_products(load):
     site = load("name,price\nmug,1\n" + "".join(f"item {n},{n}\n" for n in range(4999)))
     assert (len(site.catalogue.listings), len(site.objects)) == (5000, 1)

@@ -152,6 +152,7 @@ def test_a_sale_counts_only_if_it_is_a_lower_amount(mug, usual, sale, price, old
         ("03/11/2027", "03/31/2027 11:59 PM", "€20"),
         ("", "04.03.2027", "€20"),
         ("1 mars 2027", "March 31, 2027", "€12"),
+        ("46456", "46456", "€12"),
         ("", "9-Mar-27", "€20"),
         ("", "03/04/2020", "€20"),
         ("", "05/06/27", "€12"),
@@ -208,7 +209,8 @@ def test_a_column_that_may_change_the_price_holds_it_back_until_staff_say(mug, r
 
 
 def test_columns_that_cannot_change_the_price_do_not_hold_it_back(mug):
-    product, doubt = mug("name,price,sale price,Discount,Cost,Retail price,created_at\nMug,20,12,0,4,0.00,2020-01-01")
+    header = "name,price,sale price,Discount,Cost,Retail price,created_at,min_sale_qty,Actief,offer_id"
+    product, doubt = mug(f"{header}\nMug,20,12,0,4,0.00,2020-01-01,1,1,7")
     assert (product.price, doubt) == ("€12", "")
 
 

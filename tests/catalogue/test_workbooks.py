@@ -1,5 +1,6 @@
 import tracemalloc
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -51,6 +52,13 @@ def test_libreoffices_own_format_reads_as_it_is_shown(tmp_path):
     write_ods(tmp_path / "list.ods", "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows))
     site = place_in(tmp_path, None, "Mug", "Jam", "Pot", file="list.ods", more="currency: €")
     assert [one.price for one in site.products.values()] == ["€9.50", "£4.00", ""]
+
+
+def test_in_excels_old_format_a_percentage_is_not_taken_for_a_sale_price(tmp_path):
+    content = Path(__file__).with_name("range.xls").read_bytes()  # its pot costs 30, with a sale price of 20%
+    site = place_in(tmp_path, content, "Mug", "Jam", "Pot", file="list.xls", more="currency: €")
+    assert [one.price for one in site.products.values()] == ["€9.50", "€3.25", ""]
+    assert "may be a percentage" in site.doubts[0]
 
 
 def test_a_small_workbook_that_stands_for_a_vast_one_is_refused(tmp_path):
