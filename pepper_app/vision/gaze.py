@@ -46,7 +46,8 @@ class GazeReader:
             return half
         now, then = half.answer.tolist(), before.answer.tolist()
         blinked = now[outputs.EYES_CLOSED] * then[outputs.EYES_CLOSED] < 0
-        if blinked or math.dist(now[outputs.GAZE], then[outputs.GAZE]) > STEADY:
+        (yaw, pitch), (last_yaw, last_pitch) = now[outputs.GAZE], then[outputs.GAZE]
+        if blinked or math.hypot((yaw - last_yaw) * math.cos(pitch), pitch - last_pitch) > STEADY:
             return self._whole(half)
         return Reading(half.view, half.answer + (earlier - half.answer) * _FROM_THE_LAST_FRAME, half.crop, half.newest)
 

@@ -14,7 +14,7 @@ from pepper_app.vision.region import Region
 
 SWEEP_PERIOD = 0.4  # every part of the picture is searched this often while something in it moves...
 STILL_PERIOD = 2.0  # ...and this often while nothing does
-COMPARED_EVERY = 0.09  # seconds between two looks for movement
+COMPARED_EVERY = 0.15  # seconds between two looks for movement
 PADDED_EVERY = 4  # sweeps, while nobody is in view
 CELLS = (40, 30)
 NOISE, FLICKER, MOVING_CELLS = 4, 0.08, 2  # a cell has changed by more than these grey levels and this share
