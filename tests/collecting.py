@@ -1,8 +1,13 @@
 """`collect` in a simulated room, with a person who does what the robot says."""
 
+import copy
+import shutil
+from functools import cache
+
 import numpy as np
-from playwright.sync_api import expect
-from staging import Stage
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from staging import JOINTS, Stage
 
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.head import RobotHead
@@ -13,14 +18,47 @@ from pepper_tools.collect.enrolment import CONSENT
 from pepper_tools.collect.page import collect_app
 from pepper_tools.collect.store import Store
 from pepper_tools.sim.services import DirectLink, naoqi
+from pepper_tools.sim.visitor import Script
 from pepper_tools.sim.world import SteppedClock, World
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """One for a whole module, since starting it costs more than most of these tests."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=program, args=[*offline, "--disable-gpu"])
+
+
+@pytest.fixture
+def browser(chromium):
+    yield chromium
+    for context in chromium.contexts:
+        context.close()
+
+
+@cache
+def person(seed):
+    return Stage((1, 0), seed=seed).people[0]
+
+
+def standing_at(place, seed=0):
+    """The same person each time, since making one is slow. They look at Pepper."""
+    visitor = copy.copy(person(seed))
+    visitor.__dict__ |= {name: copy.copy(value) for name, value in vars(visitor).items() if isinstance(value, Script)}
+    visitor.walk_to(-100, np.array(place))
+    visitor.look_at(-1, JOINTS.robot_from_camera.translation)
+    return visitor
 
 
 class Room:
     def __init__(self, folder, finder, site, plan, place, second=None, consent=CONSENT):
         self.clock = SteppedClock()
         self.world = World(site, np.random.default_rng(0), self.clock)
-        self.visitor, self.site = Stage(place).people[0], site
+        self.visitor, self.site = standing_at(place), site
         self.world.scene.visitors, link = [self.visitor], DirectLink(naoqi(self.world))
         pepper = RobotHead(link, Camera(link, 15, self.clock)).__enter__()
         camera = second and (

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import collecting
+import in_process
 import numpy as np
 import pytest
 from collecting import Room
@@ -22,6 +24,8 @@ from pepper_tools.collect.enrolment import CONSENT, Form
 from pepper_tools.collect.lab import CAMERA_X, Lab, load_lab
 from pepper_tools.collect.protocols import screen_trials, table_trials
 from pepper_tools.dataset import load_dataset, people
+
+cli, chromium, browser = in_process.cli, collecting.chromium, collecting.browser
 
 SECOND_CAMERA = """
 spots: [[1.2, 0.2]]
@@ -123,6 +127,7 @@ def test_erasing_leaves_nothing_of_one_person_and_all_of_the_others(visit, tmp_p
     assert folder.stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_the_command_records_from_a_robot_over_qi(start, tmp_path):
     pytest.importorskip("qi")
     robot = start("sim", "--listen", "tcp://127.0.0.1:0").stderr.readline().split()[-1]

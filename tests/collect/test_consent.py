@@ -5,11 +5,12 @@ import threading
 from dataclasses import replace
 from functools import partial
 
+import collecting
+import in_process
 import numpy as np
 import pytest
-from collecting import Room
+from collecting import Room, standing_at
 from playwright.sync_api import expect
-from staging import Stage
 
 from pepper_app.errors import UserError
 from pepper_app.geometry import length
@@ -21,6 +22,8 @@ from pepper_tools.collect.lab import Lab
 from pepper_tools.collect.protocols import screen_trials, table_trials
 from pepper_tools.collect.store import Participant, Store
 from pepper_tools.dataset import load_dataset
+
+cli, chromium, browser = in_process.cli, collecting.chromium, collecting.browser
 
 SPOT = (1.16, 0)
 PATIENT = {"timeout": 30_000}
@@ -88,7 +91,7 @@ def pictures(folder):
 
 
 def move(room, place):
-    room.world.scene.visitors = Stage(place).people if place else []
+    room.world.scene.visitors = [standing_at(place)] if place else []
 
 
 @pytest.mark.parametrize("when", ["before the space bar", "before the look is stored"])
@@ -146,7 +149,7 @@ def test_the_next_person_sees_the_form_when_someone_walks_away(at_a_table, brows
         pass
     move(room, None)
     room.clock.t += presence.OUT_OF_VIEW + 1
-    room.world.scene.visitors = Stage(room.site.visitor, seed=1).people
+    room.world.scene.visitors = [standing_at(room.site.visitor, seed=1)]
     page.keyboard.press(" ")
     asks_for_consent(page, "could not see you")
     assert not pictures(folder)
