@@ -1,79 +1,73 @@
 """Writes the annotated copies that `analyze --out` asks for."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
+import numpy as np
 
-from pepper_app.analysis.containers import set_frame_times
 from pepper_app.analysis.result import Result
-from pepper_app.analysis.video import USUAL_FPS, opencv_name
-from pepper_app.errors import UserError
 from pepper_app.geometry import Array
 from pepper_app.vision.drawing import annotated
 
+if TYPE_CHECKING:
+    from pepper_app.analysis.video_writer import VideoWriter
+
+NAME_BGR, SHADOW_BGR = (255, 200, 40), (0, 0, 0)
+
 
 class AnnotatedCopies:
-    """Writes each result into a folder. It never overwrites a file: a name that is taken gets a number."""
+    """Writes each result into a folder."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._video: VideoCopy | None = None
+        self._video: VideoWriter | None = None
 
     def add(self, result: Result) -> None:
         if result.frame == 0:
             self.close()
-        image = annotated(result.picture, result.looks)
+        image = _with_names(annotated(result.picture, result.looks), result)
         if result.t is None:
-            with _whole_or_absent(path := self._free_path(result, ".jpg")):
-                path.write_bytes(cv2.imencode(".jpg", image)[1].data)
-        else:
-            self._video = self._video or VideoCopy(self._free_path(result, ".mp4"), result.picture.size)
-            self._video.add(image, result.t)
+            write_new(free_path(self._folder, result.source, ".jpg"), cv2.imencode(".jpg", image)[1].tobytes())
+            return
+        from pepper_app.analysis.video_writer import VideoWriter  # the robot has no PyAV
+
+        self._video = self._video or VideoWriter(free_path(self._folder, result.source, ".mp4"), result.picture.size)
+        self._video.add(image, result.t)
 
     def close(self) -> None:
         video, self._video = self._video, None
         if video:
             video.close()
 
-    def _free_path(self, result: Result, suffix: str) -> Path:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        stem = Path(result.source).stem
-        paths = (self._folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
-        return next(path for path in paths if not path.exists())
+
+def _with_names(image: Array, result: Result) -> Array:
+    """Those that the tables use for the regions and, in a video, for the people."""
+    things = result.regions.things if result.regions else ()
+    cv2.polylines(image, [region.outline.round().astype(int) for region in things], True, NAME_BGR, 2, cv2.LINE_AA)
+    labels = [(region.name, region.outline.min(0)) for region in things]
+    if result.regions or result.t is not None:
+        labels += [(result.names[face.track], face.box[:2]) for face in result.faces]
+    scale = max(image.shape) / 1280
+    for name, corner in labels:
+        place = np.maximum(corner - (0, 6 * scale), (0, 24 * scale)).astype(int)
+        for colour, at in ((SHADOW_BGR, place + 1), (NAME_BGR, place)):
+            cv2.putText(image, name, at.tolist(), cv2.FONT_HERSHEY_DUPLEX, scale, colour, 1, cv2.LINE_AA)
+    return image
 
 
-class VideoCopy:
-    """An MP4 in which each frame keeps its time. OpenCV spaces frames evenly, so the times are set at the end."""
-
-    def __init__(self, path: Path, size: tuple[int, int]) -> None:
-        self._path, self._size = path, size
-        self._writer = cv2.VideoWriter(opencv_name(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), 100, size)
-        self._times: list[float] = []
-
-    def add(self, image: Array, t: float) -> None:
-        self._times.append(t)
-        if self._writer.write(cv2.resize(image, self._size)) is False:  # OpenCV 4 says nothing, and `close` finds out
-            raise _cannot_write(self._path)
-
-    def close(self) -> None:
-        self._writer.release()
-        times = self._times
-        last = times[-1] - times[-2] if len(times) > 1 else 1 / USUAL_FPS
-        with _whole_or_absent(self._path):
-            set_frame_times(self._path, [0, *times[1:], times[-1] + last])
+def free_path(folder: Path, source: str, suffix: str) -> Path:
+    """Named after the source. Nothing is ever overwritten: a name that is taken gets a number."""
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = (folder / f"{Path(source).stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+    return next(path for path in paths if not path.exists())
 
 
-@contextmanager
-def _whole_or_absent(path: Path) -> Iterator[None]:
+def write_new(path: Path, content: bytes) -> None:
+    """Leaves no part of a file on a full disk."""
     try:
-        yield
-    except (OSError, EOFError) as error:
+        path.write_bytes(content)
+    except OSError:
         path.unlink(missing_ok=True)
-        raise _cannot_write(path) from error
-
-
-def _cannot_write(path: Path) -> UserError:
-    return UserError(f"Cannot write {path}. Check the free space and the folder's permissions.")
+        raise

@@ -1,17 +1,21 @@
 """Finds pictures and videos on disk, and decodes the pictures."""
 
+import io
 import math
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-from pepper_app.analysis.containers import is_animated
-from pepper_app.analysis.video import Video
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
+
+if TYPE_CHECKING:
+    from pepper_app.analysis.video import Video
 
 MAY_MOVE = {".apng", ".gif", ".png", ".webp"}
 PICTURES = {
@@ -27,6 +31,8 @@ UNSUPPORTED = {".arw", ".braw", ".cr2", ".cr3", ".dng", ".jxl", ".nef", ".orf", 
 MOST_PIXELS = 210_000_000
 LONGEST_SIDE_PX = 32_000  # OpenCV's warps go no further
 
+START_OF_JPEG, END_OF_JPEG = b"\xff\xd8", b"\xff\xd9"
+
 OnError = Callable[[UserError], None]
 
 
@@ -39,9 +45,20 @@ def is_video(path: Path) -> bool:
     if (suffix := path.suffix.lower()) not in MAY_MOVE:
         return suffix in VIDEOS
     try:
-        return Video(path).length > 1 if suffix == ".gif" else is_animated(path)
-    except OSError:  # reading it as a picture says why
+        from PIL import Image
+
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as picture:
+            return bool(getattr(picture, "is_animated", False))
+    except Exception:  # whatever is wrong with it, reading it as a picture says why
         return False
+
+
+def open_video(path: Path) -> "Video":
+    try:
+        from pepper_app.analysis.video import Video
+    except ImportError as error:
+        raise UserError(f"{path} is a video, which the robot cannot read. Analyse it on a workstation.") from error
+    return Video(path)
 
 
 def gather(paths: Iterable[str | Path], on_error: OnError = fail) -> list[Path]:
@@ -82,12 +99,13 @@ def _as_people_count(path: Path) -> tuple[list[list[str | int]], Path]:
 def read_picture(path: Path) -> Array:
     """Decodes a picture as 8-bit BGR, turned upright."""
     try:
-        image = cv2.imdecode(np.memmap(path, np.uint8, "r"), cv2.IMREAD_COLOR)
-        if image is None:  # the content decides, because exports from a phone often keep the wrong ending
-            image = _heic(path)
+        content = np.memmap(path, np.uint8, "r")
+        image = _decoder(content[:12].tobytes())(content)
     except OSError as error:
-        raise UserError(f"Cannot read {path} ({error.strerror}). Check its permissions.") from error
-    except (ValueError, EOFError, RuntimeError, SyntaxError, ImportError, cv2.error):  # each decoder has its own
+        if error.strerror:
+            raise UserError(f"Cannot read {path} ({error.strerror}). Check its permissions.") from error
+        image = None
+    except Exception:  # each decoder has its own kinds
         image = None
     if image is None or max(image.shape) > LONGEST_SIDE_PX:
         raise UserError(
@@ -96,13 +114,42 @@ def read_picture(path: Path) -> Array:
     return image
 
 
-def _heic(path: Path) -> Array | None:
-    """Decodes HEIC, which iPhones save and OpenCV does not read."""
+def _decoder(start: bytes) -> Callable[[Array], Array | None]:
+    """The content decides, because exports from a phone often keep the wrong ending."""
+    if start[4:] == b"ftypavif":
+        return _by_pillow  # OpenCV would leave it on its side
+    return _heic if start[4:8] == b"ftyp" else _jpeg if start.startswith(START_OF_JPEG) else _by_opencv
+
+
+def _by_opencv(content: Array) -> Array | None:
+    return cv2.imdecode(content, cv2.IMREAD_COLOR)
+
+
+def _jpeg(content: Array) -> Array | None:
+    """One that lacks its end is whole if no pixel depends on what follows."""
+    if (image := _by_opencv(content)) is not None:
+        return image
+    one, other = (_by_pillow(content.tobytes() + filler * 64 + END_OF_JPEG) for filler in (b"\x00", b"\xaa"))
+    return one if np.array_equal(one, other) else None
+
+
+def _by_pillow(content: Array | bytes) -> Array:
+    from PIL import Image, ImageOps
+
+    with Image.open(io.BytesIO(bytes(content))) as picture:
+        return cv2.cvtColor(np.asarray(ImageOps.exif_transpose(picture).convert("RGB")), cv2.COLOR_RGB2BGR)
+
+
+def _heic(content: Array) -> Array | None:
     import pi_heif  # only here, because the robot has no need of it
 
-    picture = pi_heif.open_heif(path, bgr_mode=True)
+    picture = pi_heif.open_heif(content.tobytes(), bgr_mode=True)
     return np.asarray(picture)[..., :3].copy() if math.prod(picture.size) <= MOST_PIXELS else None
 
 
 def frame_count(path: Path) -> int:
-    return Video(path).length if is_video(path) else 1
+    """An estimate, for a progress bar."""
+    try:
+        return open_video(path).length if is_video(path) else 1
+    except UserError:
+        return 0

@@ -1,22 +1,20 @@
 """What `analyze` found in one frame. docs/analyze.md describes its JSON."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
+from pepper_app.analysis.regions import Regions
+from pepper_app.analysis.targets import chances, gaze_angles
 from pepper_app.attention.single_frame import FaceAtSite
 from pepper_app.attention.thresholds import THRESHOLDS
-from pepper_app.geometry import Array, axes_along, length, point_at_height, yaw_pitch
+from pepper_app.geometry import Array, length, point_at_height
 from pepper_app.site.model import Site
 from pepper_app.vision.face import Face
 from pepper_app.vision.head import Head
 from pepper_app.vision.look_end import LookEnd, Looks, by_their_rays
 from pepper_app.vision.picture import Picture
-
-RIGHT = np.array([1.0, 0, 0])
 
 
 @dataclass(frozen=True)
@@ -28,12 +26,53 @@ class Result:
     t: float | None  # the frame's own time, in seconds; None for a picture
     site: Site | None
     at_site: dict[int, FaceAtSite]  # by track; empty without a site
+    people: dict[str, Face] = field(default_factory=dict)  # by name, with those whose faces have just been lost
+    regions: Regions | None = None  # as they are in this frame
     scene: Looks | None = None
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """Who each track is."""
+        return {face.track: name for name, face in self.people.items()}
+
+    @property
+    def things(self) -> list[str]:
+        objects = [thing.name for thing in self.site.objects] if self.site else []
+        return objects + [region.name for region in (self.regions.things if self.regions else ())]
+
+    @cached_property
+    def chances(self) -> dict[int, dict[str, float]]:
+        """For each track, how likely it is to look at each thing, at each other person and at the robot."""
+        return {face.track: self._chances(face) for face in self.faces}
+
+    def _chances(self, face: Face) -> dict[str, float]:
+        """What the site or the camera does not account for is shared between the regions and the people."""
+        known = dict(self.at_site[face.track].probabilities) if self.site else {"robot": face.eye_contact}
+        left = known.pop("elsewhere", 1 - face.eye_contact)
+        others = {name: other for name, other in self.people.items() if other.track != face.track}
+        in_view = chances(face, self.picture.camera, self.regions.things if self.regions else (), others)
+        return known | {name: known.get(name, 0) + left * chance for name, chance in in_view.items()}
 
     @cached_property
     def looks(self) -> Looks:
         """Where each look ends: first the faces', then those of the user's head boxes that hold no face."""
-        return self.scene or by_their_rays(self.faces, self.picture)
+        looks = self.scene or by_their_rays(self.faces, self.picture)
+        if self.regions is None:
+            return looks
+        return [(head, self._on_its_target(head.face, where) if head.face else where) for head, where in looks]
+
+    def likeliest(self, face: Face) -> tuple[str, float]:
+        named = self.chances[face.track]
+        return max([*named.items(), ("elsewhere", max(1 - sum(named.values()), 0))], key=lambda entry: entry[1])
+
+    def _on_its_target(self, face: Face, where: LookEnd) -> LookEnd:
+        """A look at a region or at a person ends in the picture, however long its ray alone would make it."""
+        places = {region.name: region.spots.mean(0) for region in (self.regions.things if self.regions else ())}
+        places |= {name: other.centre for name, other in self.people.items()}
+        name, probability = self.likeliest(face)
+        if name not in places or probability < 0.5:
+            return where
+        return replace(where, looking="in_frame", in_frame=max(where.in_frame, probability), point=places[name])
 
     def as_json(self) -> dict[str, Any]:
         time = {} if self.t is None else {"t": round(self.t, 6)}
@@ -67,6 +106,13 @@ class Result:
             "roll": round(face.roll, 4),
             "eyes_closed": face.eyes_closed,
         }
+        if self.regions:
+            name, probability = self.likeliest(face)
+            described |= {
+                "person": self.names[face.track],
+                "looks_at": name,
+                "looks_at_probability": round(probability, 4),
+            }
         if self.site is None:
             return described
         placed = self.at_site[face.track]
@@ -76,11 +122,6 @@ class Result:
             "candidates": [{"name": name, "probability": round(chance, 4)} for name, chance in placed.candidates],
             "table_point_m": _rounded(_table_point(placed, self.site), 3),
         }
-
-
-def gaze_angles(face: Face) -> list[float]:
-    """Yaw and pitch. Both are zero for a look at the camera, wherever in the picture the face is."""
-    return yaw_pitch(axes_along(face.eyes_m, RIGHT) @ face.gaze).tolist()
 
 
 def _table_point(placed: FaceAtSite, site: Site) -> Array | None:
@@ -102,5 +143,5 @@ def _in_words(face: dict[str, Any]) -> str:
     way = " and ".join(name for name, amount in (("left", -x), ("right", x), ("up", -y), ("down", y)) if amount > 0.15)
     aside = f"looks {way} in the picture" if way else "looks past the camera"
     looks = "makes eye contact" if face["looking"] == "robot" else aside
-    target = f" ({face['target']})" if face.get("target") else ""
+    target = f" ({name})" if (name := face.get("looks_at") or face.get("target")) else ""
     return f"{math.hypot(*face['eyes_m']):.1f} m away, {looks}{at}{target}"

@@ -6,18 +6,23 @@ import sys
 from pathlib import Path
 
 import cv2
+import in_process
 import numpy as np
 import pytest
 from conftest import COMMAND
+from PIL import ExifTags, Image
 from staging import JOINTS, Stage
 
 from pepper_app.analysis import Analyzer
+from pepper_app.analysis.media import read_picture
 from pepper_app.analysis.video import Video
 from pepper_app.attention.belief import ROBOT, PersonalError
 from pepper_app.attention.observation import in_robot_frame
 from pepper_app.errors import UserError
 from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.vision.manifest import SHIPPED
+
+cli = in_process.cli
 
 
 @pytest.fixture(scope="module")
@@ -160,16 +165,36 @@ def test_an_iphones_picture_is_read_upright_and_a_cut_one_is_refused(tmp_path):
             list(Analyzer().files([tmp_path]))
 
 
-def test_a_phones_video_is_turned_upright(tmp_path, image):
-    writer = cv2.VideoWriter(str(path := tmp_path / "phone.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 10, (480, 640))
-    writer.write(np.rot90(image).copy())
-    writer.release()
-    one, content = 1 << 16, path.read_bytes()
-    unturned, clockwise = (struct.pack(">5i", a, b, 0, -b, a) for a, b in ((one, 0), (0, one)))
-    start = content.index(b"tkhd")
-    path.write_bytes(content[:start] + content[start:].replace(unturned, clockwise, 1))
-    (upright,) = Video(path)
-    assert cv2.absdiff(upright, image).mean() < 5
+@pytest.mark.parametrize("progressive", [0, 1])
+def test_a_jpeg_that_lacks_only_its_end_is_read_and_a_cut_one_is_refused(tmp_path, image, progressive, capfd):
+    content = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_PROGRESSIVE, progressive])[1]
+    (path := tmp_path / "a.jpg").write_bytes(content[:-2])
+    assert cv2.absdiff(read_picture(path), cv2.imdecode(content, cv2.IMREAD_COLOR)).mean() < 0.5
+    path.write_bytes(content[: len(content) // 2])
+    with pytest.raises(UserError, match="damaged"):
+        read_picture(path)
+    assert capfd.readouterr().err == ""
+
+
+def test_an_avif_picture_is_turned_upright(tmp_path, image):
+    small, exif = cv2.resize(image, (64, 48)), Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.fromarray(np.rot90(small)[..., ::-1]).save(tmp_path / "a.avif", exif=exif, quality=95, speed=10)
+    assert cv2.absdiff(read_picture(tmp_path / "a.avif"), small).mean() < 5
+
+
+def test_with_only_the_robots_packages_pictures_are_read_and_a_video_gets_one_line(tmp_path, photo):
+    (tmp_path / "b.mp4").touch()
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["av", "pi_heif", "pympi"]))
+from pepper_app.cli.main import main
+sys.exit(main(sys.argv[1:]))
+"""
+    command = [sys.executable, "-c", script, "analyze", ".", PORTRAIT, "--json", "--csv", "a.csv", "--out", "seen"]
+    finished = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    assert [len(line["faces"]) for line in lines(finished)] == [1, 1]
+    assert (finished.returncode, finished.stderr.count("\n"), "workstation" in finished.stderr) == (2, 1, True)
 
 
 def test_a_small_file_that_claims_a_huge_picture_is_refused_under_a_memory_cap(tmp_path, image):
@@ -213,5 +238,5 @@ def test_a_site_gives_candidates_in_the_json_and_the_table(cli, tmp_path):
     assert "mug" in names[:2]
     assert list(chances) == sorted(chances, reverse=True)
     heading, row = (tmp_path / "faces.csv").read_text().splitlines()
-    assert heading.endswith("candidate_1,candidate_1_probability,candidate_2,candidate_2_probability")
-    assert row.endswith(f"{names[0]},{chances[0]},{names[1]},{chances[1]}")
+    assert ",candidate_1,candidate_1_probability,candidate_2,candidate_2_probability," in heading
+    assert row.endswith(f"{names[0]},{chances[0]},{names[1]},{chances[1]},,,,1")

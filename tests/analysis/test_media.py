@@ -6,23 +6,25 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import av
 import cv2
+import in_process
 import numpy as np
 import pytest
 from conftest import COMMAND
-from hypothesis import given
-from hypothesis import strategies as st
 from staging import Stage
 
 from pepper_app.analysis import Analyzer
-from pepper_app.analysis.containers import is_whole
 from pepper_app.analysis.media import gather
 from pepper_app.analysis.video import Video
 from pepper_app.errors import UserError
 from pepper_app.runtime.self_test import PORTRAIT
 
+cli = in_process.cli
+
 FRAMES = 50
 NOISY = "-f lavfi -i testsrc2=160x120:25:d=2,noise=alls=30:allf=t"
+H264 = "-c:v libx264 -preset ultrafast -g 10"
 UNEVEN = [*np.arange(10) / 25, *np.arange(10, FRAMES, 5) / 25]
 
 
@@ -89,13 +91,40 @@ def test_time_runs_on_through_recordings_that_were_joined(ffmpeg):
     assert [t for _, t in Video(path).frames()] == pytest.approx(np.arange(2 * FRAMES) / 25)
 
 
-@given(
-    st.sampled_from([b"\0\0\0\x08ftyp", b"\x1a\x45\xdf\xa3\x80", b"RIFF\xff\0\0\0AVI ", b"GIF89a", b"G" * 600]),
-    st.binary(max_size=80),
-)
-def test_any_framing_gets_a_verdict(tmp_path_factory, start, rest):
-    (path := tmp_path_factory.getbasetemp() / "framing").write_bytes(start + rest)
-    assert is_whole(path) in (True, False)
+@pytest.mark.parametrize("kind", ["mp4", "mkv", "ts"])
+def test_time_counts_from_the_sound_if_that_starts_first(ffmpeg, kind):
+    path = ffmpeg(f"-f lavfi -i sine=d=3 -itsoffset 0.6 {NOISY} -fps_mode passthrough {H264}", f"a.{kind}")
+    frames = list(Video(path).frames())
+    assert [t for _, t in frames] == pytest.approx(0.6 + np.arange(FRAMES) / 25, abs=0.025)
+    for t, frame in ((0, 0), (frames[17][1] + 0.01, 17), (9, -1)):
+        assert np.array_equal(Video(path).at(t), frames[frame][0])
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_phones_video_is_turned_and_mirrored_as_a_player_does_it(tmp_path, degrees, mirrored):
+    stored = cv2.resize(cv2.imread(str(PORTRAIT))[100:, 150:], (64, 48))
+    with av.open(path := tmp_path / "a.mp4", "w") as container:
+        stream = container.add_stream("libx264", 25)
+        stream.codec_context.width, stream.codec_context.height = 64, 48
+        stream.set_display_rotation(degrees, hflip=mirrored)
+        container.mux([*stream.encode(av.VideoFrame.from_ndarray(stored, "bgr24")), *stream.encode(None)])
+    (shown,) = Video(path)
+    assert cv2.absdiff(shown, np.rot90(stored, degrees // 90)[:, :: -1 if mirrored else 1].copy()).mean() < 8
+
+
+def test_a_phone_that_is_turned_while_it_records_keeps_its_shape(ffmpeg, cli, tmp_path):
+    shutil.copy(PORTRAIT, tmp_path / "a.jpg")
+    parts = [
+        ffmpeg(f"-loop 1 -i a.jpg -frames:v 3 -vf crop={size} {H264}", f"{size[0]}.ts")
+        for size in ("640:360", "270:480")
+    ]
+    (tmp_path / "turned.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    assert [image.shape[:2] for image in Video(tmp_path / "turned.ts")] == [(360, 640)] * 3 + [(480, 270)] * 3
+    printed = cli("analyze", "turned.ts", "--json", "--out", "seen").stdout
+    assert [len(json.loads(line)["faces"]) for line in printed.splitlines()] == [1] * 6
+    *_, last = Video(tmp_path / "seen" / "turned.mp4")
+    assert last[:, 210:].max() < 20 < last[:, :200].mean()
 
 
 def test_each_frame_keeps_its_own_time_in_the_output_and_the_copy(ffmpeg, cli, tmp_path):

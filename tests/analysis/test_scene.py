@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import cv2
+import in_process
 import numpy as np
 import pytest
 from conftest import eventually
@@ -21,6 +22,8 @@ from pepper_app.geometry import Intrinsics, direction, unit
 from pepper_app.vision.look_end import Cone
 from pepper_tools.demo.heatmaps import Heatmaps
 from pepper_tools.scene.annotations import read_gazefollow, read_video_attention_target
+
+cli = in_process.cli
 
 SIGMA = np.radians([5, 6])
 

@@ -3,17 +3,19 @@
 import csv
 import json
 import math
+import sys
 from itertools import pairwise
 
 import cv2
+import in_process
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from staging import JOINTS, Stage
 
-from pepper_app.analysis import Analyzer
-from pepper_app.analysis.episodes import SHORTEST, Episodes
+from pepper_app.analysis import Analyzer, code
+from pepper_app.analysis.episodes import SHORTEST
 from pepper_app.analysis.result import Result
 from pepper_app.attention.single_frame import FaceAtSite
 from pepper_app.errors import UserError
@@ -21,6 +23,8 @@ from pepper_app.geometry import Intrinsics, direction, unit
 from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.vision.face import Face
 from pepper_app.vision.picture import Picture
+
+cli = in_process.cli
 
 PICTURE = Picture(np.zeros((480, 640, 3), np.uint8), Intrinsics.pepper())
 AHEAD = np.array([0, 0, 1.3])
@@ -41,13 +45,16 @@ SEEN = {
 
 def episodes(*stories, times=None):
     """A story has a letter for each frame, which lasts a tenth of a second."""
-    reader, found = Episodes(), []
-    for story in stories:
-        for frame, letter in enumerate(story):
-            found += reader.add(
-                Result("a.mp4", frame, PICTURE, SEEN[letter], (times or {}).get(frame, frame / 10), None, {})
-            )
-    return [(look.target, round(look.begin, 3), round(look.end, 3)) for look in found + reader.finish()]
+    results = (
+        Result("a.mp4", frame, PICTURE, SEEN[letter], (times or {}).get(frame, frame / 10), None, {}, people(letter))
+        for story in stories
+        for frame, letter in enumerate(story)
+    )
+    return [(look.target, round(look.begin, 3), round(look.end, 3)) for video in code(results) for look in video.looks]
+
+
+def people(letter):
+    return {f"face {one.track}": one for one in SEEN[letter]}
 
 
 def rows(path):
@@ -140,6 +147,20 @@ def test_a_table_replaces_only_an_earlier_table(cli, refusal, tmp_path):
         cli("analyze", source, "--csv", "a.csv")
     assert "no file" in refusal("analyze", "mistyped.mp4", "--csv", "a.csv")
     assert [row["source"] for row in rows(tmp_path / "a.csv")] == [str(PORTRAIT)]
+
+
+def test_a_frame_with_no_face_has_a_row_and_a_table_prints_no_line_a_frame(cli, tmp_path, monkeypatch):
+    cv2.imwrite(str(tmp_path / "empty.png"), PICTURE.image)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    finished = cli("analyze", PORTRAIT, "empty.png", "--csv", "a.csv")
+    found, empty = rows(tmp_path / "a.csv")
+    assert (found["success"], found["track"]) == ("1", "0")
+    assert {key: value for key, value in empty.items() if value} == {
+        "source": "empty.png",
+        "frame": "0",
+        "success": "0",
+    }
+    assert (finished.stdout, "2/2" in finished.stderr) == ("", True)
 
 
 def test_the_tracker_takes_frames_at_their_own_times():

@@ -1,0 +1,1 @@
+"""Drawing the regions that `analyze` takes, and scoring the looks that it finds."""
