@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pepper_app.analysis.lens import read_calibration
+from pepper_app.analysis.calibration import read_calibration
 from pepper_app.analysis.media import OnError, fail, gather, is_video, open_video, read_picture
 from pepper_app.analysis.people import People
 from pepper_app.analysis.regions import Regions, read_regions

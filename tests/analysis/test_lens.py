@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pepper_app.analysis import Analyzer
-from pepper_app.analysis.lens import Lens, read_calibration
+from pepper_app.analysis.calibration import read_calibration
 from pepper_app.errors import UserError
 from pepper_app.geometry import Intrinsics, angle_between, rotation
 from pepper_app.runtime.self_test import PORTRAIT
+from pepper_app.vision.lens import Lens
 
 cli = in_process.cli
 
@@ -87,6 +88,15 @@ def test_what_is_beside_or_behind_the_camera_never_folds_into_the_picture():
     strong = Lens(900, 900, 639.5, 359.5, (-0.35, 0.12, 0, 0, -0.03), False)
     for lens in (*LENSES, strong):
         assert (np.diff(lens.project(np.column_stack([np.sin(angles), 0 * angles, np.cos(angles)]))[:, 0]) > 0).all()
+
+
+@pytest.mark.parametrize("lens", LENSES)
+def test_each_pixel_of_a_cut_out_is_where_the_lens_puts_it(lens):
+    turn, steps = rotation("y", 0.7), (np.indices((96, 80)).T + 0.5) / (96, 80)
+    corners = np.array([[-0.07, -0.05, 0.5], [0.07, -0.05, 0.5], [0.07, 0.07, 0.5], [-0.07, 0.07, 0.5]]) @ turn.T
+    own_places = np.indices((1280, 720), np.float32).T.copy()
+    expected = lens.project(corners[0] + steps @ (corners[[1, 3]] - corners[0]))
+    assert abs(lens.cut_out(own_places, corners, (96, 80)) - expected).max() < 0.1
 
 
 def test_a_face_at_a_fisheyes_edge_reads_as_it_does_in_a_pinholes_middle(cli, tmp_path):
