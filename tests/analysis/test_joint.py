@@ -11,6 +11,7 @@ from pympi import Elan
 from pepper_app.analysis.coding import Coding
 from pepper_app.analysis.eaf import write_eaf
 from pepper_app.analysis.episodes import Episode
+from pepper_tools.looks.agreement import agreement
 
 TARGETS = {"A": "adult", "C": "child", "b": "ball", "c": "cup", "r": "robot", ".": "out_of_frame"}
 
@@ -113,3 +114,14 @@ def test_an_elan_file_links_its_video_and_is_never_overwritten(tmp_path):
     assert eaf.get_annotation_data_for_tier("mutual_gaze: adult + child") == [(0, 1000, "mutual_gaze")]
     assert eaf.get_annotation_data_for_tier("shared_attention: adult + child")[0] == (1500, 2000, "ball; led by adult")
     assert eaf.get_annotation_data_for_tier("gaze_alternation: child") == [(1500, 2500, "ball; adult")]
+
+
+def test_a_coding_is_scored_against_the_truth():
+    truth = coding("CC.bbbb..ccc", "AA..bbb...cc")
+    perfect = agreement([(truth, truth)])
+    assert [perfect[key] for key in ("target_right", "shared_attention_found", "latency_error")] == [1, 1, 0]
+    figures = agreement([(truth, coding("CC.bbbb..bbb", "bb...bb...bb"))])
+    assert (figures["mutual_gaze_found"], figures["mutual_gaze_true"]) == (0, None)
+    assert (figures["shared_attention_found"], figures["shared_attention_true"]) == (0.5, 0.5)
+    assert figures["target_right"] == pytest.approx(16 / 24)
+    assert figures["leader_right"] == 0, "the child seems to have been at the ball since the start"
