@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import subprocess
 from contextlib import suppress
 from urllib.request import ProxyHandler, build_opener
@@ -25,13 +26,28 @@ def configure(folder, robots, secrets):
     return folder / "pepper-prometheus.yml"
 
 
+def is_listening(address):
+    with suppress(ConnectionRefusedError), socket.create_connection(address.split(":")):
+        return True
+
+
+def test_a_tunnel_leads_from_the_port_that_prometheus_asks_and_ends_with_its_command(tmp_path, start):
+    robots = {"Lille": "nao@lille", "Lyon": "nao@lyon"}
+    jobs = yaml.safe_load(configure(tmp_path, robots, dict.fromkeys(robots, "secret")).read_text())["scrape_configs"]
+    (tmp_path / "ssh").write_text(f'#!/bin/sh\necho "$@"\nexec {shutil.which("sleep")} 60')
+    (tmp_path / "ssh").chmod(0o755)
+    tunnels = start("fleet", "tunnels", "--only", "Lyon", PATH=str(tmp_path))
+    (target,) = jobs[1]["static_configs"][0]["targets"]
+    assert tunnels.stdout.readline().endswith(f"-L {target}:127.0.0.1:8080 nao@lyon\n")
+    tunnels.terminate()
+    tunnels.communicate(timeout=30)  # which ends only when no tunnel holds the pipe
+
+
 def test_the_configuration_is_valid_and_private(tmp_path):
     robots = {"銀座": "http://127.0.0.1:8081", "Lyon": "nao@lyon"}
     configuration = configure(tmp_path, robots, dict.fromkeys(robots, "-secret"))
     subprocess.run(["promtool", "check", "config", configuration], check=True)
-    subprocess.run(["sh", "-n", tmp_path / "pepper-tunnels.sh"], check=True)
     assert configuration.stat().st_mode & 0o777 == 0o600
-    assert "127.0.0.1:19001:127.0.0.1:8080 nao@lyon" in (tmp_path / "pepper-tunnels.sh").read_text()
 
 
 def test_each_alert_fires_for_the_shop_in_trouble_and_no_other(tmp_path):
@@ -68,7 +84,7 @@ def test_prometheus_and_the_status_page_watch_a_running_application(tmp_path, st
     naoqi, pages, off, port = (f"127.0.0.1:{free_port()}" for _ in range(4))
     start("sim", "--listen", f"tcp://{naoqi}")
     (tmp_path / "site.yaml").write_text("objects: []")
-    eventually(lambda: subprocess.run(["bash", "-c", f"</dev/tcp/{naoqi.replace(':', '/')}"]).returncode == 0)
+    eventually(lambda: is_listening(naoqi))
     start("run", "--robot", f"tcp://{naoqi}", "--site", "site.yaml", "--data", "data", "--listen", pages)
     secret = eventually(lambda: (tmp_path / "data/secret").exists() and (tmp_path / "data/secret").read_text())
     robots = {"Lyon": f"http://{pages}", "Lille": f"http://{off}"}

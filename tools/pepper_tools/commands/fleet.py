@@ -41,5 +41,7 @@ def declare(commands: Any) -> None:
 
     summary = "Write Prometheus's configuration and alerts"
     prometheus = add("prometheus", "prometheus:configure", summary, asks=False, out="the files")
-    port = "the first local port for SSH tunnels (%(default)s)"
-    prometheus.add_argument("--port", type=number(int, 1024, 64000), default=19001, help=port)
+    tunnels = add("tunnels", "tunnels:keep_open", "Keep SSH tunnels open for Prometheus", asks=False)
+    for action in (prometheus, tunnels):
+        port = "the first local port for SSH tunnels (%(default)s)"
+        action.add_argument("--port", type=number(int, 1024, 60000), default=19001, help=port)

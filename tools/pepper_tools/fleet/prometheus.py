@@ -1,6 +1,5 @@
 """`pepper-app fleet prometheus`: the configuration and the alerts with which Prometheus watches the fleet."""
 
-import shlex
 import shutil
 from argparse import Namespace
 from contextlib import suppress
@@ -11,26 +10,15 @@ import yaml
 
 from pepper_app.errors import UserError
 from pepper_tools.fleet.fleet_file import Fleet, Shop, write_privately
-from pepper_tools.fleet.link import NO_SECRET, SSH, private_address
+from pepper_tools.fleet.link import NO_SECRET, private_address
+from pepper_tools.fleet.tunnels import local_ports
 
 RULES = Path(__file__).with_name("pepper-rules.yml")
-TUNNELS = """#!/bin/sh
-# Keeps a tunnel open to each robot that Prometheus reaches through SSH, until it is stopped.
-trap 'trap - EXIT INT TERM; kill $tunnels' EXIT INT TERM
-tunnel() (
-    trap 'kill $!; exit' TERM
-    while true; do
-        "$@" & wait $!
-        sleep 10 & wait $!
-    done
-)
-{tunnels}wait
-"""
 
 
 def configure(options: Namespace) -> None:
     shops, out = Fleet.read(options.fleet, options.only).shops, options.out
-    ports = {shop: port for port, shop in enumerate((shop for shop in shops if shop.user), options.port)}
+    ports = local_ports(options)
     configuration = {
         "global": {"scrape_interval": "30s", "scrape_timeout": "20s", "evaluation_interval": "30s"},
         "rule_files": [RULES.name],
@@ -42,11 +30,7 @@ def configure(options: Namespace) -> None:
     shutil.copyfile(RULES, out / RULES.name)
     print(f"Wrote {out / 'pepper-prometheus.yml'}, which holds the secrets, and {RULES.name} beside it")
     if ports:
-        forward = (*SSH, "-N", "-oExitOnForwardFailure=yes", "-L")
-        commands = ([*forward, f"127.0.0.1:{port}:127.0.0.1:{shop.port}", shop.login] for shop, port in ports.items())
-        lines = "".join(f'tunnel {shlex.join(command)} & tunnels="$tunnels $!"\n' for command in commands)
-        (out / "pepper-tunnels.sh").write_text(TUNNELS.format(tunnels=lines), "utf-8")
-        print(f"Keep `sh {out / 'pepper-tunnels.sh'}` running, for the robots that are reached through SSH")
+        print("Keep `pepper-app fleet tunnels` running, for the robots that are reached through SSH")
 
 
 def _job(shop: Shop, tunnel: int | None) -> dict[str, Any]:
