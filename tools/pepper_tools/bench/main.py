@@ -40,6 +40,8 @@ COLUMNS = {
     "peer_ms": ("peer", ".2f"),
     "peer_untracked_ms": ("peer, as pictures", ".2f"),
     "speed_up": ("times faster", ".1f"),
+    "speed_up_per_face": ("for each face", ".1f"),
+    "untracked_speed_up": ("and as pictures", ".1f"),
 }
 INTERFACE_COLUMNS = {"seconds": ("seconds", ".2f"), "memory_mb": ("peak MB", ".0f"), "cpu_ms": ("CPU ms", ".1f")}
 
@@ -59,6 +61,8 @@ def bench(options: Namespace) -> None:
         extras |= store_figures()
     if options.l2cs:
         extras["l2cs_resnet50_ms"] = cpu_ms(resnet50())
+    if options.l2cs and options.bundle:
+        extras["bundle_times_faster_than_l2cs"] = extras["l2cs_resnet50_ms"] / extras["bundle_one_face_ms"]
     interfaces = interface_figures(clips[1], options.interfaces) if options.interfaces else {}
     if options.json:
         print_json({"clips": rows, "interfaces": interfaces, **extras})
@@ -83,6 +87,9 @@ def measure(clip: Clip, site: Site, options: Namespace) -> dict[str, float]:
     if options.peer_python:
         row |= peer(images, options.peer_python, options.peer_models)
         row["speed_up"] = row["peer_ms"] / max(row["analyze_ms"], row["live_loop_ms"])
+        row["untracked_speed_up"] = row["peer_untracked_ms"] / row["untracked_ms"]
+        if row["peer_faces"]:
+            row["speed_up_per_face"] = row["speed_up"] * row["faces"] / row["peer_faces"]
     return row
 
 
