@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from pepper_app.geometry import EYE_SPAN, Array, Intrinsics, Transform, axes_along, length
+from pepper_app.vision.lens import Lens
 
 WIDTH, HEIGHT = 96, 80
 SPAN_PX = 60
@@ -73,8 +74,10 @@ class View:
         # A near face is warped large and then averaged down, so that it does not alias.
         times = min(math.ceil(camera.fx * EYE_SPAN / (span_px * length(self.eyes)) - 0.3), 6) or 1
         on_the_face, corners = _corners(span_px, eyes_px, size, times)
-        # Four points fix the warp: exactly for a pinhole, and closely for a lens that distorts.
         points = on_the_face.dot(self.view_from_camera) + self.eyes
+        if isinstance(camera, Lens):
+            pixels = convert(camera.cut_out(image, points, (size[0] * times, size[1] * times)))
+            return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
         seen = camera.project(points).astype(np.float32)
         if min(points[:, 2].tolist()) > 0:
             left, top, width, height = cv2.boundingRect(seen)
