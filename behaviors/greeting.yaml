@@ -1,12 +1,7 @@
-# Welcomes each visitor once.
+# Welcomes each visitor once. A look at a product ends it after the sentence that Pepper is saying.
 when: {state: mutual_gaze}
 priority: 1
 once_per_visit: true
 cooldown: 15
-uninterrupted: true
 steps:
-  - say:
-      English: Hello! Look at anything here, and I will tell you about it.
-      French: Bonjour ! Regardez un produit, et je vous en parlerai.
-      German: Hallo! Schauen Sie ein Produkt an, und ich erzähle Ihnen davon.
-      Spanish: ¡Hola! Mire un producto y le hablaré de él.
+  - say: {English: "Hello! Look at anything here, and I will tell you about it."}

@@ -1,10 +1,11 @@
-# Presents the likelier product when doubt remains, and says that it is a guess.
+# Presents the likeliest product when doubt remains, and says so.
 when: {unsure: guess}
 priority: 2
 steps:
   - show: product
-  - say:
-      English: "I think you mean {name}. {description} {price}"
-      French: "Je pense à ce produit : {name}. {description} {price}"
-      German: "Ich glaube, Sie meinen {name}. {description} {price}"
-      Spanish: "Creo que se refiere a {name}. {description} {price}"
+  - tell: {English: "{name}, I think, at {price}. {summary}"}
+  - wait: 1.5
+  - if_listening:
+      - tell: {English: "If I am wrong, just say no."}
+  - if_not_listening:
+      - tell: {English: "If I am wrong, shake your head."}

@@ -1,6 +1,6 @@
-# Presents whatever the visitor looks at.
+# Presents whatever the visitor looks at. The rest of the description waits for their interest.
 when: {object: any}
 priority: 2
 steps:
   - show: product
-  - say: "{name}. {description} {price}"
+  - tell: {English: "{name}, {price}. {summary}"}

@@ -1,11 +1,13 @@
-# Asks which of two products the visitor meant. The question stays open until these steps are over.
+# Asks whether Pepper's guess is right. The question stays open until these steps are over.
 when: {unsure: question}
 priority: 2
 steps:
-  - show: both
-  - say:
-      English: "{name}, or {runner_up}?"
-      French: "{name}, ou {runner_up} ?"
-      German: "{name} oder {runner_up}?"
-      Spanish: "¿{name} o {runner_up}?"
-  - wait: 4
+  - show: choices
+  - say: {English: "{name}, is that the one?"}
+  - point: product
+  - wait: 1.5
+  - if_listening:
+      - tell: {English: "Say yes or no, or nod."}
+  - if_not_listening:
+      - tell: {English: "Nod, or shake your head."}
+  - wait: 2.5

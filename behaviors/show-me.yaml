@@ -1,10 +1,10 @@
 # A tile on each product's card.
 when:
-  tap: {English: Show me, French: Montrez-moi, German: Zeig es mir, Spanish: Muéstramelo}
+  tap: {English: Show me}
 priority: 5
 steps:
   - show: product
   - look: product
   - point: product
-  - say: {English: "{name} is here.", French: "{name}, c'est ici.", German: "{name} ist hier.", Spanish: "{name} está aquí."}
+  - say: {English: "{name} is here."}
   - wait: 1

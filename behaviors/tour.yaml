@@ -1,6 +1,6 @@
 # Presents everything on display in turn.
 when:
-  tap: {English: Take the tour, French: Visite guidée, German: Rundgang, Spanish: Visita guiada}
+  tap: {English: Take the tour}
 priority: 5
 steps:
   - each:
@@ -8,5 +8,5 @@ steps:
       - look: product
       - point: product
       - look: visitor
-      - say: "{name}. {description} {price}"
-  - say: {English: That is everything., French: Voilà tout., German: Das war alles., Spanish: Eso es todo.}
+      - say: {English: "{name}, {price}. {summary}"}
+  - say: {English: That is everything.}

@@ -1,6 +1,7 @@
 """Pepper's body: where the camera is for given joint angles, how far the neck turns, and how an arm points."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -8,13 +9,15 @@ import numpy as np
 
 from pepper_app.geometry import Array, Intrinsics, Transform, rotation, unit
 
+Head = tuple[float, float]  # yaw and pitch
+
 HEAD = ["HeadYaw", "HeadPitch"]
 CAMERA_IN_HEAD = np.array([0.0868, 0, 0.1631])
 HEAD_FROM_CAMERA = Transform(np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]]), CAMERA_IN_HEAD)
 EYES_IN_HEAD = np.array([0.08, 0, 0.12])  # estimated from the robot's proportions
 TABLET_IN_NECK = np.array([0.122, 0, -0.107])
 
-YAW_LIMIT = 2.0857
+YAW_LIMIT, TOP_SPEED = 2.0857, 7.34
 # The casing and the tablet narrow the range of pitch as yaw grows.
 _YAWS = (0.5817, 1.0751, 1.5952, YAW_LIMIT)
 _HIGHEST = (-0.7068, -0.6144, -0.6126, -0.6109)
@@ -31,15 +34,21 @@ _POINTING_DROP = 0.3  # the upper arm aims this much low, so that the elbow bend
 
 def within_limits(yaw: float, pitch: float) -> tuple[float, float]:
     yaw = min(max(float(yaw), -YAW_LIMIT), YAW_LIMIT)
-    highest, lowest = (float(np.interp(abs(yaw), _YAWS, limit)) for limit in (_HIGHEST, _LOWEST))
+    highest, lowest = _HIGHEST[0], _LOWEST[0]
+    if abs(yaw) > _YAWS[0]:
+        highest, lowest = (float(np.interp(abs(yaw), _YAWS, limit)) for limit in (_HIGHEST, _LOWEST))
     return yaw, min(max(float(pitch), highest), lowest)
 
 
+def is_within(head: Head, other: Head, limits: Sequence[float] | Array) -> bool:
+    return abs(head[0] - other[0]) <= limits[0] and abs(head[1] - other[1]) <= limits[1]
+
+
 @lru_cache(8)  # the leg seldom moves
-def _robot_from_neck(hip_roll: float, hip_pitch: float, knee_pitch: float) -> Transform:
+def _robot_from_neck(hip_roll: float, hip_pitch: float, knee_pitch: float, base_yaw: float) -> Transform:
     # NAOqi measures the leg from the torso down, so its angles change sign on the way up.
     return (
-        Transform(rotation("y", -knee_pitch), np.array([0, 0, 0.334]))
+        Transform(rotation("z", base_yaw) @ rotation("y", -knee_pitch), np.array([0, 0, 0.334]))
         @ Transform(rotation("y", -hip_pitch), np.array([0, 0, 0.268]))
         @ Transform(rotation("x", -hip_roll), np.array([0, 0, 0.079]))
         @ Transform(np.eye(3), np.array([-0.038, 0, 0.139 + 0.1699]))
@@ -48,13 +57,17 @@ def _robot_from_neck(hip_roll: float, hip_pitch: float, knee_pitch: float) -> Tr
 
 @dataclass(frozen=True)
 class Joints:
-    """The five joint angles that place the camera. Positive head yaw turns left, and positive pitch looks down."""
+    """The angles that place the camera. Positive yaw turns left, and positive pitch looks down.
+
+    The robot frame stays as it was when the site was measured, however the base turns.
+    """
 
     head_yaw: float = 0
     head_pitch: float = 0
     hip_roll: float = 0
     hip_pitch: float = 0
     knee_pitch: float = 0
+    base_yaw: float = 0
 
     @property
     def head(self) -> tuple[float, float]:
@@ -62,7 +75,7 @@ class Joints:
 
     @cached_property
     def robot_from_neck(self) -> Transform:
-        return _robot_from_neck(self.hip_roll, self.hip_pitch, self.knee_pitch)
+        return _robot_from_neck(self.hip_roll, self.hip_pitch, self.knee_pitch, self.base_yaw)
 
     @cached_property
     def robot_from_head(self) -> Transform:
@@ -79,12 +92,16 @@ class Joints:
         return self.robot_from_head(EYES_IN_HEAD)
 
     @property
+    def forward(self) -> Array:
+        return self.robot_from_neck.rotation[:, 0]
+
+    @property
     def tablet(self) -> Array:
         return self.robot_from_neck(TABLET_IN_NECK)
 
     def aim(self, point: Array) -> tuple[float, float]:
         """The head's yaw and pitch that bring a point as near the picture's centre as the neck allows."""
-        x, y, z = self.robot_from_neck.inverse()(point)
+        x, y, z = ((point - self.robot_from_neck.translation) @ self.robot_from_neck.rotation).tolist()
         above_axis = math.asin(min(CAMERA_IN_HEAD[2] / max(math.hypot(x, y, z), 1e-6), 1))
         return within_limits(math.atan2(y, x), above_axis - math.atan2(z, math.hypot(x, y)))
 

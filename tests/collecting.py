@@ -1,17 +1,15 @@
 """`collect` in a simulated room, with a person who does what the robot says."""
 
 import copy
-import shutil
 from functools import cache
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from staging import JOINTS, Stage
 
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.head import RobotHead
-from pepper_app.robot.performer import Performer
 from pepper_app.web.server import Server
 from pepper_tools.collect import session
 from pepper_tools.collect.enrolment import CONSENT
@@ -22,20 +20,9 @@ from pepper_tools.sim.visitor import Script
 from pepper_tools.sim.world import SteppedClock, World
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    """One for a whole module, since starting it costs more than most of these tests."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not program:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
-        yield playwright.chromium.launch(executable_path=program, args=[*offline, "--disable-gpu"])
-
-
 @pytest.fixture
-def browser(chromium):
-    yield chromium
+def browser(launch):
+    yield (chromium := launch("--disable-gpu"))
     for context in chromium.contexts:
         context.close()
 
@@ -65,7 +52,7 @@ class Room:
             second,
             lambda: self.world.scene.photograph(self.clock(), second.robot_from_camera, np.zeros(2)),
         )
-        kit = session.Equipment(pepper, Performer(link), finder, self.clock, self.wait, camera)
+        kit = session.Equipment(pepper, link, finder, self.clock, self.wait, camera)
         self.session = session.Session(Store(folder), site, plan, kit)
         self.app = collect_app(self.session, consent)
 

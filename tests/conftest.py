@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 from pepper_app.cli.main import ENVIRONMENT
@@ -26,6 +27,12 @@ hypothesis.settings.load_profile("seeded")
 COMMAND = [sys.executable, "-m", "pepper_app"]
 DEPLOY = Path(__file__).parents[1] / "deploy.sh"
 REAL_PEOPLE = Path(os.environ.get("PEPPER_REAL_PEOPLE", Path(__file__).parents[2] / "shared" / "data"))
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("slow"):
+            item.add_marker(pytest.mark.timeout(7200))
 
 
 @pytest.fixture(scope="session")
@@ -72,20 +79,22 @@ def day(open_day):
     return open_day()
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def launch():
-    """Starts Chromium, with any further switches."""
+    """Starts Chromium, with any further switches. Tests with the same switches share one."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not chromium:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
-        yield lambda *switches: playwright.chromium.launch(executable_path=chromium, args=[*offline, *switches])
+        yield cache(lambda *switches: playwright.chromium.launch(executable_path=chromium, args=[*offline, *switches]))
 
 
 @pytest.fixture
 def browser(launch):
-    return launch()
+    yield (shared := launch())
+    for context in shared.contexts:
+        context.close()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The examples work, the docs quote them as they are, and every link in the docs leads somewhere."""
 
+import json
 import os
 import re
 import shutil
@@ -61,6 +62,21 @@ def test_print_looks(day):
             line = script.stdout.readline()
             script.kill()
     assert line == "bottle\n"
+
+
+def test_the_rehearsal(cli):
+    printed = cli("rehearse", EXAMPLES / "rehearsal.yaml", "--site", "store", "--json").stdout
+    happened = [json.loads(line) for line in printed.splitlines()]
+    said = [one["text"] for one in happened if one["event"] == "said" and one["finished"]]
+    assert {
+        "Coffee, €6.90.",
+        "Coffee costs €6.90.",
+        "Raw honey from summer meadows.",
+        "Coffee costs less.",
+        "Goodbye!",
+    } <= set(said)
+    assert [one["text"] for one in happened if one["event"] == "heard"] == ["how much"]
+    assert [one["t"] for one in happened] == sorted(one["t"] for one in happened)
 
 
 def test_the_coffee_shop_makes_its_offer(tmp_path, finder):

@@ -17,7 +17,8 @@ from pepper_app.records.journal_file import read_journal, salvage_into
 from pepper_app.records.report import Report
 from pepper_app.records.visit import Visit
 from pepper_app.runtime.recording import replay
-from pepper_app.site.behaviour import IfFollowed, Look, Say
+from pepper_app.site.actions import Look, Say
+from pepper_app.site.behaviour import If
 from pepper_app.site.history import History
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
@@ -40,7 +41,7 @@ def test_a_site():
     assert (site.table_height, site.timing.glance, site.camera.fx) == (0.75, 1.5, 596)
     assert site.hours.week == (((540, 1110),),) * 7
     assert (site.language, site.tablet["title"], site.follow_unlisted) == ("French", "Bonjour", True)
-    assert [type(step) for step in site.behaviours[1].steps] == [Look, Say, IfFollowed]
+    assert [type(step) for step in site.behaviours[1].variants[""]] == [Look, Say, If]
 
 
 def test_a_site_of_format_2_and_its_history():

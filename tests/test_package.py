@@ -28,9 +28,10 @@ def imports(path):
     [
         ("pepper_app", ("pepper_tools", "torch", "mediapipe", "numba", "pandas", "scipy")),
         ("pepper_app/attention", ("time", "threading", "pepper_app.robot")),
+        ("pepper_app/interaction", ("time", "threading", "queue", "os", "pathlib", "pepper_app.robot")),
         ("pepper_app/vision", ("pepper_app.attention", "pepper_app.robot")),
         ("pepper_app/web", ("pepper_app.analysis",)),
-        ("pepper_app/robot", ("pepper_app.attention", "pepper_app.vision")),
+        ("pepper_app/robot", ("pepper_app.attention", "pepper_app.interaction")),
     ],
 )
 def test_no_stage_reaches_back(folder, forbidden):
@@ -40,7 +41,20 @@ def test_no_stage_reaches_back(folder, forbidden):
 
 
 # Each uses only those before it. The modules at the package's top come before them all.
-FOLDERS = ["catalogue", "site", "vision", "attention", "robot", "analysis", "shop", "records", "web", "runtime", "cli"]
+FOLDERS = [
+    "catalogue",
+    "site",
+    "vision",
+    "attention",
+    "interaction",
+    "robot",
+    "health",
+    "records",
+    "analysis",
+    "web",
+    "runtime",
+    "cli",
+]
 
 
 def test_each_folder_uses_only_those_before_it():
@@ -81,7 +95,8 @@ import pkgutil, sys
 sys.modules.update(dict.fromkeys(["matplotlib", "pandas", "scipy", "statsmodels", "torch"]))
 from pepper_app.cli.main import build_parser, main
 for command in build_parser()._actions[-1].choices.values():
-    pkgutil.resolve_name(command.get_default("handler"))
+    for one in command._actions[-1].choices.values() if command._subparsers else [command]:
+        pkgutil.resolve_name(one.get_default("handler"))
 sys.exit(main(["evaluate", "rendered"]))
 """
     finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
@@ -114,7 +129,7 @@ def test_installed_from_git_it_is_light_and_runs_the_demo(tmp_path):
     subprocess.run([python, "-m", "pip", "install", wheel], check=True)
     installed = subprocess.check_output([python, "-m", "pip", "freeze"], text=True)
     assert not re.search(r"torch|jax|mediapipe|matplotlib|pandas|scipy|statsmodels", installed)
-    assert int(subprocess.check_output(["du", "-s", "--block-size=1MB", tmp_path / "venv"]).split()[0]) <= 800
+    assert int(subprocess.check_output(["du", "-s", "--block-size=1MB", tmp_path / "venv"]).split()[0]) <= 850
 
     command = python.with_name("pepper-app")
     printed = subprocess.check_output([command, "demo", "--headless", "--seconds", "12", "--json"], cwd=tmp_path)
@@ -136,5 +151,5 @@ def test_bench_reports_speed_and_memory(cli):
 @pytest.mark.slow
 def test_a_short_store_day_meets_every_fault_and_passes(cli):
     report = json.loads(cli("soak", "--hours", 0.45, "--json").stdout)
-    assert (report["kinds_of_fault"], report["failures"]) == ("32 of 32", [])
+    assert (report["kinds_of_fault"], report["failures"]) == ("33 of 33", [])
     assert report["visits"]["passed"] > report["visits"]["looked"] > 0

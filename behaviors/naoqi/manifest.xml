@@ -1,11 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<package uuid="pepper-app" version="1.1.0">
+<package uuid="pepper-app" version="1.2.0">
   <names>
     <name lang="en_US">Joint attention</name>
   </names>
-  <supportedLanguages>
-    <language>en_US</language>
-  </supportedLanguages>
+  <!-- With any language listed, a robot in another one would refuse this package the focus. -->
+  <supportedLanguages/>
   <descriptionLanguages>
     <language>en_US</language>
   </descriptionLanguages>
@@ -13,7 +12,9 @@
     <behaviorContent path=".">
       <userRequestable/>
       <nature>interactive</nature>
-      <permissions/>
+      <permissions>
+        <permission>canRunOnPod</permission>
+      </permissions>
     </behaviorContent>
   </contents>
   <requirements>

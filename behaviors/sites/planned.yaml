@@ -3,6 +3,7 @@
 # Park Pepper behind the middle of the table, facing it, with its own middle 40 cm from the edge.
 # Visitors stand opposite, 30 cm from the table. They cannot reach the tablet from there.
 visitor: [1.3, 0]
+listen: true
 table:
   height: 0.75
 objects:

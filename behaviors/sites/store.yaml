@@ -1,5 +1,6 @@
 # Shelves on both sides of Pepper, so that the visitor can reach its tablet.
 visitor: [0.9, 0]
+listen: true
 catalogue: products.csv
 objects:
   - {name: coffee, position: [0.2, 0.55, 1.25]}

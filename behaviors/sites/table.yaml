@@ -2,6 +2,7 @@
 # Metres from the floor under Pepper: x forward, y to its left, z up.
 table: {height: 0.75}
 visitor: [1.3, 0]
+listen: true
 objects:
   - {name: mug, position: [0.55, 0.3, 0.8]}
   - {name: apple, position: [0.55, 0, 0.8]}

@@ -1,110 +1,65 @@
-"""Of everyone in front of Pepper, who has its attention and who is asking for it."""
+"""Who has Pepper's attention. Everyone has one score, their claim, and it costs something to change partner."""
 
 import math
-from collections.abc import Callable
 
 from pepper_app.attention.belief import ELSEWHERE, ROBOT, TABLET
-from pepper_app.attention.observation import Observation
 from pepper_app.attention.person import Person
-from pepper_app.attention.roster import Roster
-from pepper_app.attention.thresholds import Thresholds
-from pepper_app.geometry import Array
+from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.site.model import Site
 
+WATCHES, TAKES_PART, SHOWS_AN_OBJECT = 1, 2, 3
 
-class Audience:
-    def __init__(self, site: Site, thresholds: Thresholds) -> None:
-        self._site, self._thresholds = site, thresholds
-        self._mark = math.hypot(*site.visitor)  # its distance
-        self._roster = Roster(site, thresholds)
-        self.partner: Person | None = None
-        self._t = 0.0
 
-    @property
-    def people(self) -> list[Person]:
-        return self._roster.people
+def is_at_the_display(person: Person, site: Site) -> bool:
+    return person.distance < math.hypot(*site.visitor) + THRESHOLDS.beyond_the_mark
 
-    def update(self, now: Observation) -> None:
-        self._t = now.t
-        self._roster.update(now, keep=self.partner)
 
-    def suitor(self, also: Callable[[Person], bool] = lambda person: True) -> Person | None:
-        """Someone who stands and holds eye contact. A longer look at the tablet, which is just below, will do."""
+def choose_partner(
+    people: list[Person], partner: Person | None, faced_for: float, t: float, site: Site
+) -> Person | None:
+    """Whoever has the best claim. `faced_for` is how long Pepper has been facing the present partner."""
+    claims = {person: claim for person in _near(people) if person is not partner and (claim := _claim(person, t, site))}
+    scores = {person: claim - THRESHOLDS.claim_a_metre * person.distance for person, claim in claims.items()}
+    if partner:
+        claim = SHOWS_AN_OBJECT if partner.is_turning_to_an_object else WATCHES + partner.has_been_answered
+        switching = THRESHOLDS.switching * 0.5 ** (faced_for / THRESHOLDS.switching_halves)
+        scores[partner] = claim + switching - THRESHOLDS.claim_a_metre * partner.distance
+    return max(scores, key=scores.__getitem__, default=None)
 
-        def turns_to_pepper(person: Person) -> bool:
-            reads = person.held(self._t, self._thresholds.browsing_hold) == TABLET and self._may_browse(person)
-            return reads or person.holds_eye_contact(self._t)
 
-        return self._nearest(lambda person: person.stance.is_standing and turns_to_pepper(person) and also(person))
+def worth_watching(people: list[Person], t: float, site: Site) -> Person | None:
+    """The nearest who may be about to take part."""
 
-    def rival(self, waited: float) -> Person | None:
-        """Someone who should take over from a partner whom Pepper has been facing for that long."""
-        partner, thresholds = self.partner, self._thresholds
-        assert partner
-        turn = thresholds.turn_lasts * (2 if partner.dialogue.is_asking else 1) if partner.dialogue.choice else 0
+    def may_take_part(person: Person) -> bool:
+        is_there = t - person.seen < THRESHOLDS.longest_gap and person.missing_for < THRESHOLDS.moment
+        target, is_new = person.look.target, person.stance.stood_for < THRESHOLDS.interesting_for
+        return is_there and (is_new or target == ROBOT or (target != ELSEWHERE and _may_browse(person, site)))
 
-        def may_take_over(person: Person, after: float) -> bool:
-            nearer = partner.distance - person.distance
-            if nearer < -thresholds.row_depth:
-                after = thresholds.back_row_waits
-            return nearer > thresholds.row_depth or (waited >= after and not partner.is_turning_to_an_object)
+    return min(filter(may_take_part, _near(people)), key=lambda person: person.distance, default=None)
 
-        def is_next(person: Person) -> bool:
-            after = math.inf if partner.dialogue.choice else thresholds.only_watching
-            return self._is_at_the_display(person) and not person.has_been_partner and may_take_over(person, after)
 
-        return self.browser(lambda person: may_take_over(person, turn)) or self.suitor(is_next)
+def lingers(person: Person, site: Site) -> bool:
+    """Whether they stand at the display without ever having taken part."""
+    stays = person.stance.has_moved and person.stance.stood_for >= THRESHOLDS.lingering and not person.missing_for
+    return stays and is_at_the_display(person, site) and not person.has_been_partner
 
-    def browser(self, also: Callable[[Person], bool] = lambda person: True) -> Person | None:
-        """Someone at the display, other than the partner, with a steady look at an object."""
 
-        def browses(person: Person) -> bool:
-            if person.made_eye_contact:
-                return self._is_at_the_display(person) and person.shows_an_object(self._t, self._site.timing.dwell)
-            return self._may_browse(person) and person.shows_an_object(self._t, self._thresholds.browsing_hold)
+def _claim(person: Person, t: float, site: Site) -> int:
+    """Without eye contact, a look must last longer to count. One at the tablet, just below the face, will do."""
+    if person.made_eye_contact and is_at_the_display(person, site):
+        if person.shows_an_object(t, site.timing.dwell):
+            return SHOWS_AN_OBJECT
+    elif _may_browse(person, site) and person.shows_an_object(t, THRESHOLDS.patience):
+        return SHOWS_AN_OBJECT
+    reads = _may_browse(person, site) and person.look.held(t, THRESHOLDS.patience) == TABLET
+    if person.stance.is_standing and (reads or person.look.held(t, THRESHOLDS.moment) == ROBOT):
+        return WATCHES if person.has_been_partner else TAKES_PART
+    return 0
 
-        return self._nearest(lambda person: browses(person) and also(person))
 
-    def lingerer(self) -> Person | None:
-        def lingers(person: Person) -> bool:
-            stance = person.stance
-            return stance.has_moved and stance.stood_for >= self._thresholds.lingering_after and person.seen == self._t
+def _may_browse(person: Person, site: Site) -> bool:
+    return not site.require_eye_contact and is_at_the_display(person, site)
 
-        return self._nearest(lambda one: self._is_at_the_display(one) and not one.has_been_partner and lingers(one))
 
-    def worth_watching(self) -> Person | None:
-        """Someone for whom the search should pause, because they may be about to take part."""
-
-        def may_take_part(person: Person) -> bool:
-            leader, is_new = person.belief.leader, person.stance.stood_for < self._thresholds.interesting_for
-            return is_new or leader == ROBOT or (leader != ELSEWHERE and self._may_browse(person))
-
-        def is_there(person: Person) -> bool:
-            return (
-                self._t - person.seen < self._thresholds.longest_gap
-                and person.missing_for < self._thresholds.just_missed
-            )
-
-        return self._nearest(lambda person: is_there(person) and may_take_part(person))
-
-    def company(self) -> Array | None:
-        """What else to keep in view: the mark if the partner is well behind it, or else another who stands there."""
-        if self.partner and self.partner.distance > self._mark + self._thresholds.row_depth:
-            return self._site.visitor_eyes
-        gone = self._thresholds.surely_gone
-        other = self._nearest(
-            lambda one: self._is_at_the_display(one) and one.stance.is_standing and one.missing_for < gone
-        )
-        return other.eyes if other else None
-
-    def _may_browse(self, person: Person) -> bool:
-        """Whether they can engage Pepper without eye contact."""
-        return not self._site.require_eye_contact and self._is_at_the_display(person)
-
-    def _is_at_the_display(self, person: Person) -> bool:
-        return person.distance < self._mark + self._thresholds.beyond_the_mark
-
-    def _nearest(self, wanted: Callable[[Person], bool]) -> Person | None:
-        others = (person for person in self.people if person is not self.partner and not person.stance.is_scenery)
-        near = [person for person in others if person.distance < self._thresholds.furthest_partner and wanted(person)]
-        return min(near, key=lambda person: person.distance, default=None)
+def _near(people: list[Person]) -> list[Person]:
+    return [one for one in people if one.distance < THRESHOLDS.furthest_partner and not one.stance.is_scenery]

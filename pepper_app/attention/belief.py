@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from pepper_app.attention.observation import Gaze
-from pepper_app.attention.thresholds import THRESHOLDS, Thresholds
+from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.geometry import Array, direction, length, level_axes, unit, yaw_pitch
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
@@ -19,6 +19,7 @@ from pepper_app.site.model import Site
 # Hypotheses are numbered as the site's objects, then these three.
 ROBOT, TABLET, ELSEWHERE = -3, -2, -1
 
+LOOKS_REMEMBERED = 12
 # The grid's axes, in units of each error's usual size. Yaw and pitch have the same steps.
 _DISTANCES, _ANGLES = np.linspace(-2, 2, 5), np.linspace(-4, 4, 17)
 
@@ -33,6 +34,10 @@ def _student(x: Array) -> Array:
     root = 1 / (1 + x * x / 11)
     cube = root * root * root
     return 0.39 * cube * cube
+
+
+def _likeness(ray: Array, other: Array) -> float:
+    return 0.5 ** ((length(ray - other) / THRESHOLDS.same_look) ** 4)
 
 
 @dataclass(frozen=True)
@@ -63,9 +68,9 @@ class Belief:
         return np.argsort(-self.probabilities[:ROBOT]).tolist()
 
     @property
-    def lead(self) -> float:
-        """The likeliest object's share of the objects' probability."""
-        return float(self.probabilities[:ROBOT].max() / self.probabilities[:ROBOT].sum())
+    def shares(self) -> Array:
+        """Each object's share of the objects' probability."""
+        return self.probabilities[:ROBOT] / self.probabilities[:ROBOT].sum()
 
     @cached_property
     def corrected(self) -> Gaze:
@@ -89,67 +94,69 @@ class Belief:
 class Lesson:
     ray: Array
     fit: Array
-    said: Array
-    confirmed: bool
+    said: Array | float  # the logarithms of the weights that carry over to a look the same way
+    answered: bool
     point: tuple[float, ...] | None = None  # where the look is known to have been
 
 
 class PersonalError:
     """What one person's looks have shown of their error. A new one knows nothing, which suits a single picture."""
 
-    def __init__(self, thresholds: Thresholds = THRESHOLDS) -> None:
-        self._thresholds = thresholds
+    def __init__(self) -> None:
         self._lessons: list[Lesson] = []
         angles = np.log(_student(_ANGLES))
         self._prior = -(_DISTANCES[:, None, None] ** 2) / 2 + angles[:, None] + angles
+        self.known_looks = 0
 
     def weigh(self, gaze: Gaze, objects: Array, joints: Joints) -> Belief:
         """A target is scored by its angle from the ray, because a flat ray never meets the table that it stands on."""
-        thresholds = self._thresholds
         weights = np.ones(len(objects) + 3)
-        weights[ROBOT] += thresholds.eye_contact_weight * gaze.eye_contact
-        in_front = max(unit(gaze.eyes - joints.tablet)[0], 0.1)  # nobody reads a screen from its side
-        weights[TABLET], weights[ELSEWHERE] = thresholds.tablet_weight * in_front, thresholds.elsewhere_density
-        cells, said = self._prior.copy(), np.zeros(len(weights))
+        weights[ROBOT] += THRESHOLDS.eye_contact_weight * gaze.eye_contact
+        in_front = max(unit(gaze.eyes - joints.tablet) @ joints.forward, 0.1)  # nobody reads a screen from its side
+        weights[TABLET], weights[ELSEWHERE] = THRESHOLDS.tablet_weight * in_front, THRESHOLDS.elsewhere_density
+        cells = self._prior.copy()
         for lesson in self._lessons:
             # A look the same way repeats the same error, so it is no second witness. What was said of it counts.
-            likeness = self._likeness(lesson.ray, gaze.ray)
-            cells += lesson.fit * (1 if lesson.confirmed else 1 - likeness)
-            said += likeness * np.maximum(lesson.said, -np.log(thresholds.answer_carries))
+            likeness = _likeness(lesson.ray, gaze.ray)
+            cells += lesson.fit * (1 if lesson.answered else 1 - likeness)
+            weights *= np.exp(likeness * lesson.said)
         cells = np.exp(cells - cells.max())
-        usual_error = gaze.sigma * np.sqrt(thresholds.personal_share)
+        usual_error = gaze.sigma * np.sqrt(THRESHOLDS.personal_share)
         densities = self._densities(gaze, np.vstack([objects, joints.eyes, joints.tablet]), joints, usual_error)
-        return Belief(gaze, densities, cells / cells.sum(), usual_error, weights, said)
+        return Belief(gaze, densities, cells / cells.sum(), usual_error, weights, np.zeros(len(weights)))
 
-    def learn(self, belief: Belief, confirmed: bool = False) -> None:
-        self._add(Lesson(belief.gaze.ray, belief.fit(), belief.said, confirmed))
+    def learn(self, belief: Belief, presented: int | None = None) -> None:
+        """From a look, with any answers that were given about it, and the object that Pepper took it for."""
+        said = np.maximum(belief.said, -np.log(THRESHOLDS.looks_again) * 2)
+        if presented is not None:
+            said[presented] += np.log(THRESHOLDS.looks_again)
+        self._add(Lesson(belief.gaze.ray, belief.fit(), said, answered=bool(belief.said.any())))
 
-    def learn_at(self, point: Array, gaze: Gaze, objects: Array, joints: Joints) -> None:
+    def learn_at(self, point: Array, gaze: Gaze, joints: Joints) -> None:
         """From a look that is known to be at that point, which need not be an object."""
-        belief = (
-            PersonalError(self._thresholds).weigh(gaze, point[None], joints).favouring([0], 1 / self._thresholds.slip)
-        )
-        self._add(Lesson(gaze.ray, belief.fit(), np.zeros(len(objects) + 3), confirmed=True, point=tuple(point)))
+        belief = PersonalError().weigh(gaze, point[None], joints).favouring([0], 1 / THRESHOLDS.slip)
+        self._add(Lesson(gaze.ray, belief.fit(), 0, answered=True, point=tuple(point)))
+        self.known_looks += 1
+
+    def forget_answers(self) -> None:
+        """For when the objects change. What the answers showed of the error still holds."""
+        self._lessons = [replace(lesson, said=0) for lesson in self._lessons]
 
     def _add(self, new: Lesson) -> None:
         # Two known points each teach something, even if the looks at them were read alike.
         others = [lesson for lesson in self._lessons if lesson.point in (None, new.point)]
-        alike = [lesson for lesson in others if self._likeness(lesson.ray, new.ray) > 0.5]
-        if new.confirmed or not any(lesson.confirmed for lesson in alike):
+        alike = [lesson for lesson in others if _likeness(lesson.ray, new.ray) > 0.5]
+        if new.answered or not any(lesson.answered for lesson in alike):
             lessons = [lesson for lesson in self._lessons if lesson not in alike] + [new]
-            self._lessons = sorted(lessons, key=lambda lesson: lesson.confirmed)[-self._thresholds.looks_remembered :]
-
-    def _likeness(self, ray: Array, other: Array) -> float:
-        return 0.5 ** ((length(ray - other) / self._thresholds.same_look) ** 4)
+            self._lessons = sorted(lessons, key=lambda lesson: lesson.answered)[-LOOKS_REMEMBERED:]
 
     def _densities(self, gaze: Gaze, targets: Array, joints: Joints, usual_error: Array) -> Array:
-        thresholds = self._thresholds
         along_ray, offsets = level_axes(gaze.ray).T, targets - gaze.eyes
         errors = yaw_pitch(offsets @ along_ray).T
-        were_further = yaw_pitch((offsets - thresholds.distance_error * (gaze.eyes - joints.eyes)) @ along_ray).T
+        were_further = yaw_pitch((offsets - THRESHOLDS.distance_error * (gaze.eyes - joints.eyes)) @ along_ray).T
         personal = np.repeat(usual_error[:, None], len(targets), 1)
-        personal[:, -2:] *= thresholds.eye_contact_carries
-        scales = np.sqrt(gaze.sigma[:, None] ** 2 - personal**2 + thresholds.target_radius**2 / (offsets**2).sum(1))
+        personal[:, -2:] *= THRESHOLDS.eye_contact_carries
+        scales = np.sqrt(gaze.sigma[:, None] ** 2 - personal**2 + THRESHOLDS.target_radius**2 / (offsets**2).sum(1))
         by_distance = errors[:, None] + _DISTANCES[:, None] * (were_further - errors)[:, None]
         left_over = by_distance[:, :, None] - (_ANGLES[:, None] * personal[:, None])[:, None]
         return _student(left_over / scales[:, None, None]) / scales[:, None, None]

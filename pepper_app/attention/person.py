@@ -1,37 +1,27 @@
 """All that is known about one person in front of Pepper."""
 
-import math
-
-import numpy as np
-
-from pepper_app.attention.belief import ELSEWHERE, ROBOT, TABLET, Belief, PersonalError
-from pepper_app.attention.decision import Presence
-from pepper_app.attention.dialogue import Dialogue
-from pepper_app.attention.fixation import Fixation
+from pepper_app.attention.belief import ELSEWHERE, ROBOT, Belief, PersonalError
+from pepper_app.attention.gestures import Gesture, Gestures
+from pepper_app.attention.look import Look, RunningMean, apart
 from pepper_app.attention.observation import Gaze
 from pepper_app.attention.stance import Stance
-from pepper_app.attention.thresholds import Thresholds
+from pepper_app.attention.thresholds import THRESHOLDS
 from pepper_app.geometry import Array, length
 from pepper_app.kinematics import Joints
 from pepper_app.site.model import Site
 
 
 class Person:
-    def __init__(self, number: int, t: float, gaze: Gaze, joints: Joints, site: Site, thresholds: Thresholds) -> None:
-        self.id, self.track = number, gaze.track
-        self._objects, self._dwell, self._thresholds = site.positions, site.timing.dwell, thresholds
-        self.stance, self.look = Stance(t, gaze.eyes, thresholds), Fixation(t, gaze, thresholds)
-        self._error = PersonalError(thresholds)
-        self.dialogue = Dialogue(number, self.look, self._error, site, thresholds)
-        self.belief: Belief = self._error.weigh(gaze, self._objects, joints)
+    def __init__(self, number: int, t: float, gaze: Gaze, joints: Joints, site: Site) -> None:
+        self.id, self.track, self.came = number, gaze.track, t
+        self.stance, self.error, self.mean = Stance(t, gaze.eyes), PersonalError(), RunningMean(t, gaze)
+        self._gestures, self._objects, self._dwell = Gestures(), site.positions, site.timing.dwell
+        belief = self.error.weigh(gaze, self._objects, joints)
+        self.look = self._before = Look(t, None, belief, belief, t)  # the second is the last one that dwelt
+        self.gesture: Gesture | None = None  # made in their latest reading
         self.interested = t  # when they last looked at the robot or the display
         self.missing_for = 0.0  # seconds in which their place has been in the picture without them
-        self.side = math.copysign(1, gaze.eyes[1])  # of Pepper, where they were first seen: 1 is its left
-        self.faced_for = 0.0  # as the partner, in all
-        self.has_stood = self.made_eye_contact = self.has_been_partner = False
-        self.known_looks = 0
-        self._dwelt = -math.inf  # the start of the latest look that lasted
-        self._at_pepper = -math.inf  # the start of the latest that rested on Pepper's face or tablet
+        self.has_stood = self.made_eye_contact = self.has_been_partner = self.has_been_answered = False
 
     @property
     def eyes(self) -> Array:
@@ -46,61 +36,50 @@ class Person:
         return length(self.eyes[:2])
 
     @property
-    def presence(self) -> Presence:
-        stance = self.stance
-        return Presence(
-            self.id, self.seen, self.has_stood, stance.seems_alive, self.made_eye_contact, stance.is_scenery
-        )
-
-    @property
     def is_turning_to_an_object(self) -> bool:
-        """Whether their gaze has just reached an object, with a look that Pepper has not answered."""
-        is_fresh = self.seen - self.look.since < 2 * max(self._thresholds.patience, self._dwell)
-        return is_fresh and not self.missing_for and self.belief.leader >= 0 and self.dialogue.is_new(self.belief)
+        look = self.look
+        return look.target >= 0 and not (look.answered or self.missing_for or look.has_lasted(THRESHOLDS.longest_gap))
 
-    def update(self, t: float, gaze: Gaze, joints: Joints) -> None:
-        self.track, self.missing_for, since = gaze.track, 0, self.look.since
+    def read(self, t: float, gaze: Gaze, joints: Joints) -> None:
+        self.track, self.missing_for, before = gaze.track, 0, self.seen
         self.stance.update(t, gaze, joints)
         self.has_stood |= self.stance.is_standing
-        self.look.add(t, gaze)
-        if self.look.since != since:
-            self._end_look(has_lasted=since == self._dwelt)
-        elif self.look.until != t:
+        self.gesture = None if gaze.facing is None else self._gestures.add(t, gaze.facing, gaze.eyes)
+        if not self.mean.add(t, gaze):
             return
-        self.belief = self._error.weigh(self.look.gaze, self._objects, joints)
-        if self.belief.leader != ELSEWHERE:
+        belief = self.error.weigh(self.mean.gaze, self._objects, joints)
+        if not self.look.goes_on_as(belief):
+            belief = self._begin_a_look(t, belief, joints, before)
+        self.look.extend(t, belief)
+        if belief.leader != ELSEWHERE:
             self.interested = t
-        if self.look.has_lasted(t, self._dwell):
-            self._dwelt = self.look.since
-            self.dialogue.watch(self.belief)
-        if self.held(t, self._thresholds.patience) in (ROBOT, TABLET):
-            self._at_pepper = self.look.since
-        self.made_eye_contact |= self.holds_eye_contact(t)
-
-    def held(self, t: float, seconds: float) -> int | None:
-        """The hypothesis that their look has rested on for that long, or None if even its kind is in doubt."""
-        leader, probabilities, thresholds = self.belief.leader, self.belief.probabilities, self._thresholds
-        kind = np.s_[:ROBOT] if leader >= 0 else np.s_[ELSEWHERE:] if leader == ELSEWHERE else np.s_[ROBOT:ELSEWHERE]
-        # A long look at the tablet wavers. One waver towards the table behind it must not be enough for a glance.
-        least = thresholds.change_of_mind if leader >= 0 and self._at_pepper == self.look.since else thresholds.sure
-        return leader if self.look.has_lasted(t, seconds) and probabilities[kind].sum() >= least else None
-
-    def holds_eye_contact(self, t: float) -> bool:
-        return self.held(t, self._thresholds.eye_contact_hold) == ROBOT
+        self.made_eye_contact |= self.look.held(t, THRESHOLDS.moment) == ROBOT
 
     def shows_an_object(self, t: float, seconds: float) -> bool:
-        """Whether they stand, and have held a look for that long which Pepper is ready to answer."""
-        held = self.held(t, seconds)
-        return held is not None and held >= 0 and self.stance.is_standing and self.dialogue.is_due(t, self.belief)
+        """Whether they stand, and have held a new look at one for that long. A doubtful look gets more frames."""
+        look = self.look
+        seconds = seconds if look.belief.probabilities.max() >= THRESHOLDS.likely else max(seconds, THRESHOLDS.patience)
+        held = look.held(t, seconds)
+        return held is not None and held >= 0 and self.stance.is_standing and not look.answered
 
-    def looks_at(self, point: Array, joints: Joints) -> None:
-        """Learns their error from the present look, which is known to be at that point."""
-        self._error.learn_at(point, self.look.gaze, self._objects, joints)
-        self.known_looks += 1
+    def use(self, site: Site, joints: Joints) -> None:
+        """The objects have changed, and the person and their error have not."""
+        self._objects, self._dwell, self._before = site.positions, site.timing.dwell, self.look
+        self.error.forget_answers()
+        self.look.belief = self.look.anchor = self.error.weigh(self.mean.gaze, self._objects, joints)
 
-    def _end_look(self, has_lasted: bool) -> None:
-        """`belief` is still about the look that has ended. One that Pepper answered has been learned from already."""
-        if has_lasted and self.belief.leader != ELSEWHERE and self.dialogue.is_new(self.belief):
-            self._error.learn(self.belief)
-        if length(self.belief.gaze.ray - self.look.gaze.ray) > 2 * self._thresholds.same_look:
+    def _begin_a_look(self, t: float, belief: Belief, joints: Joints, last_seen: float) -> Belief:
+        ended = self.look
+        if apart(ended.belief.gaze, belief.gaze) > 2:
             self.stance.note_life()
+        if ended.has_lasted(self._dwell):
+            self._before = ended
+            if ended.target != ELSEWHERE and not ended.answered:
+                self.error.learn(ended.belief)
+                belief = self.error.weigh(belief.gaze, self._objects, joints)
+        elif ended.target != ROBOT and self._before.goes_on_as(belief):  # it was only noise
+            self.look = self._before
+            return belief
+        since = self.mean.since if self.mean.since > ended.until else t
+        self.look = Look(since, ended.until if since < t else last_seen, belief, belief, since)
+        return belief

@@ -1,4 +1,4 @@
-"""Every number that the deciding code is tuned by. The few that a shop may change are in the site's `timing`."""
+"""Every number that deciding and conversing are tuned by. The few that a shop may change are in the site's `timing`."""
 
 import math
 from dataclasses import dataclass
@@ -8,13 +8,18 @@ from dataclasses import dataclass
 class Thresholds:
     """The values are in metres, radians and seconds. A pair is for yaw and pitch."""
 
-    # How readings add up to one look (fixation.py).
-    new_look: float = math.radians(6)  # two readings this far off, or the network's sigma if more, start another
-    look_memory: float = 0.8
-    longest_gap: float = 2.5  # between two readings of one look; in a crowd, a bystander is read about once a second
-    longest_blink: float = 0.5  # lids that stay down for longer are a steep look down
+    # The time scales of people.
+    moment: float = 0.4  # anything shorter may be chance: a blink, a stop, eye contact or a missed face
+    patience: float = 0.8  # a look that has lasted this long is meant, and has had enough frames
+    longest_gap: float = 2.5  # between readings that belong together; a crowd's bystander is read once a second
+    lingering: float = 2.5
+    interesting_for: float = 8.0  # then someone who takes no notice is passed over, and a frozen face is scenery
+    forget_missing: float = 10.0  # someone who stood is forgotten after this long, if their place was seen empty...
+    forget_unseen: float = 40.0  # ...and otherwise after this long
+    forget_scenery: float = 600.0
 
-    # How a look is scored against each target (belief.py).
+    # How a look is scored against each target.
+    same_look: float = math.radians(7)  # rays this near to each other are taken to have one target
     target_radius: float = 0.04
     distance_error: float = 0.05  # distance is judged from the span of the eyes, which varies by this share
     error_tail: float = 6  # degrees of freedom: the network's errors have heavier tails than a normal distribution
@@ -23,91 +28,46 @@ class Thresholds:
     elsewhere_density: float = 0.25  # per steradian; "elsewhere" wins beyond about 3.5 sigma from the nearest target
     tablet_weight: float = 0.8  # from straight in front of it; an object's weight is 1
     eye_contact_weight: float = 4  # added to the robot's weight of 1 when the network is sure of eye contact
-    same_look: float = math.radians(7)  # rays this near to each other are taken to have one target
-    answer_carries: float = 3  # the odds for what was said of one look, at another in the same direction
-    looks_remembered: int = 12
+    looks_again: float = 4  # the odds that a look the same way is at what was presented for the last one
+    slip: float = 0.01  # the weight that an answer leaves to what it rules out
+    unlisted_furthest_on_a_table: float = 2.0  # beyond this, a ray is too flat to say where it meets the table
 
-    # When Pepper chooses, asks and takes correction (dialogue.py).
+    # What Pepper makes of the likeliest object's share of the probability.
     sure: float = 0.5  # the robot, or the objects together, must be this likely to count as looked at
-    change_of_mind: float = 0.8  # the objects together, for a look that has so far been taken to be at the robot
-    certain: float = 0.82  # with less of the objects' probability than this, Pepper says that it is guessing...
-    likely: float = 0.55  # ...and with less than this, it asks
-    worth_asking: float = 0.4  # the two likeliest objects together
-    plain: float = 0.7  # a look with an object this likely is answered as soon as it has dwelt
-    patience: float = 0.8  # a look that leaves doubt is watched for this long first, and so is a second try
-    hearing_takes: float = 1.5  # what a visitor does sooner after a choice is no reply to it
-    second_try_within: float = 15.0
-    second_try_odds: float = 6  # a visitor is this much likelier to look again when Pepper was wrong
-    wavering: float = 2  # the odds between two objects change by less than this when a look is only repeated
-    moved_away: float = 0.7  # a second try that cuts an object's odds to less than this is not meant for it
-    slip: float = 0.01  # the weight that an answer leaves to the other targets
+    certain: float = 0.82  # with less, Pepper says that it is guessing...
+    likely: float = 0.6  # ...and with less than this, it asks
+    heard: float = 0.45  # the recogniser's confidence; it gives about 0.3 to speech that is none of its phrases
+    swing: float = math.radians(5)  # of the head, in a nod or a shake
 
-    # Who stands, and what never moves (stance.py).
-    standing_within: float = 0.15
-    distance_jitter: float = 0.2  # the share by which a standing person's distance may seem to change
-    standing_for: float = 0.45
-    least_sway: float = 0.007
-    doubted_after: float = 2.0  # a face that has been frozen for this long, and has never moved, is no visit
-    scenery_after: float = 8.0
-    scenery_moves: float = 0.1
-
-    # Who is the same person, and who is remembered (roster.py).
-    same_face: float = 0.12
-    same_place: float = 0.35
+    # Who is where.
+    same_place: float = 0.15  # a standing person stays this near to their spot
+    distance_jitter: float = 0.2  # the share by which their distance may seem to change
+    reach: float = 0.35  # a new face this near to where someone should be is that person
     same_height: float = 0.2
     walking_speed: float = 1.2
-    just_missed: float = 0.4  # for this long, someone's place may be in the picture without them by chance...
-    surely_gone: float = 1.0  # ...but not for this long
-    longest_walk: float = 4.0  # someone who was last seen walking is forgotten after this long
-    forget_missing: float = 10.0  # someone who stood is forgotten after this long, if their place was seen empty...
-    forget_unseen: float = 40.0  # ...and otherwise after this long
-    forget_scenery: float = 600.0
-
-    # Who becomes the partner (audience.py).
-    eye_contact_hold: float = 0.35
+    least_sway: float = 0.007
     furthest_partner: float = 3.5
-    beyond_the_mark: float = 0.7  # without eye contact, someone further off than this is not at the display
-    browsing_hold: float = 1.0  # a look at an object that engages someone who has made no eye contact
-    lingering_after: float = 2.5
-    interesting_for: float = 8.0  # then the search goes on past someone who takes no notice
-    turn_lasts: float = 2.5  # after their look is answered, a partner keeps Pepper for this long
-    only_watching: float = 3.0  # a partner who has looked at no object by now gives way to another's eye contact
-    row_depth: float = 0.5  # someone this much nearer than the partner takes over at once...
-    back_row_waits: float = 10.0  # ...and someone this much further only after this long
-    least_misses: int = 2  # frames, so that a partner is not lost between two of them at a low rate
+    beyond_the_mark: float = 0.7  # someone further off than this is not at the display
+    tablet_reach: float = 1.1
 
-    # A look at a place where no object is listed (unlisted.py).
-    unlisted_steady_for: float = 1.0  # longer than an object's dwell, as only its steadiness marks such a look
-    unlisted_same_look: float = math.radians(10)
-    unlisted_reach: float = 1.0  # how far along the ray Pepper aims, unless the ray meets the table...
-    unlisted_furthest_on_a_table: float = 2.0  # ...within this distance
+    # Who is the partner. A claim is 1 to 3, for what the person does.
+    claim_a_metre: float = 2.0  # it is less by this for each metre of distance
+    switching: float = 1.9  # the cost of turning from a new partner to another...
+    switching_halves: float = 3.0  # ...which halves in this time
 
-    # How the head moves (machine.py and aim.py).
+    # Where the head looks.
     arrived: float = 0.06
     move_timeout: float = 3.0
     longest_glance: float = 6.0  # holding the head down heats the neck
-    glance_speed: float = 0.2  # a share of the neck's top speed; faster moves shake the robot
-    follow_speed: float = 0.08
-    slack: tuple[float, float] = (0.14, 0.11)  # the head stays still, and its pictures sharp, within this of a face
+    fast: float = 0.25  # a share of the neck's top speed; faster moves shake the robot
+    slow: float = 0.024  # pictures can still be used
+    slack: tuple[float, float] = (0.14, 0.11)  # the head stays still within this of a face
+    aside: tuple[float, float] = (0.3, 0.28)  # it may aim this far off a face, to see something else
     in_picture: tuple[float, float] = (0.43, 0.32)  # a whole face shows within this of the picture's centre
-    for_company: tuple[float, float] = (0.3, 0.2)  # the head may aim this far off the partner, to see someone else
-    fills_the_view: float = 1.15  # beside a partner this near, a companion is outside the picture
-    peek_after: float = 0.7  # the head first reaches the partner
-    middling_eyes: float = 1.45  # the height that a peek leans towards
-    peek_period: float = 12.0
-    peek_leg: float = 1.4
-    peek_speed: float = 0.035  # slow enough for the pictures to be used
-    neutral_below_eyes: float = 0.08  # the idle head aims this far under a standing adult's eyes
-
-    # Where the idle head looks for people (search.py).
-    search_speed: float = 0.25
-    search_pause: float = 0.25  # at each stop...
-    search_frames: int = 3  # ...and for this many frames at least
-    favourite_pause: float = 1.0  # more, where all the remembered visitors have stood
-    lull_after: float = 120.0  # with no face for this long, the head stays at the mark...
-    lull_speed: float = 0.016  # ...moves this slowly there...
-    lull_round: float = 25.0  # ...and looks to the sides this often
-    visitors_remembered: int = 30
+    stop: float = 0.25  # it stays this long wherever it looks
+    facing_is_worth: float = 0.15  # against 1 for a usual place that has long been unseen
+    lull_after: float = 120.0  # with no face for this long, the head drifts at the mark...
+    lull_round: float = 25.0  # ...and looks around only this often
 
 
 THRESHOLDS = Thresholds()

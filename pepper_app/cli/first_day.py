@@ -8,6 +8,7 @@ import threading
 import time
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 from importlib.metadata import distributions
 from pathlib import Path
@@ -20,6 +21,7 @@ from pepper_app.robot.claim import RobotInUse, claim
 from pepper_app.robot.connect import full_url
 from pepper_app.robot.link import Link, RobotError
 from pepper_app.robot.relay_link import on_the_robot
+from pepper_app.robot.telemetry import Telemetry
 
 LIBRARIES = ("pepper-app", "numpy", "opencv-python-headless", "onnxruntime", "ncnn", "qi", "flask", "waitress")
 
@@ -61,8 +63,10 @@ def _probe(report: dict[str, Any], link: Link) -> Iterator[Finding]:
 
     try:
         report["naoqi"] = probes.answers(link)
-        camera = Camera(link, 15, time.monotonic, "pepper_doctor")
-        with claim(link, threading.Event()), RobotHead(link, camera, wake=False) as pepper:
+        report["display test"] = Telemetry(link).recall("DisplayTest") or "None yet. Run it on the staff page."
+        with ExitStack() as stack:
+            link = stack.enter_context(claim(link, threading.Event()))
+            pepper = stack.enter_context(RobotHead(link, Camera(link, 15, time.monotonic, "pepper_doctor"), wake=False))
             if not pepper.may_act:
                 yield {"check": "moves", "status": "note", "detail": "Not tried, as Pepper is resting. Wake it."}
                 return

@@ -5,12 +5,13 @@ import logging
 import os
 import pkgutil
 import sys
+from argparse import SUPPRESS, RawTextHelpFormatter
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from pepper_app.cli.arguments import analysis, records, running, sites
-from pepper_app.cli.options import Parser
+from pepper_app.cli.options import AUDIENCES, Parser
 from pepper_app.errors import UserError
 
 # Read by native libraries as they load.
@@ -24,14 +25,27 @@ ENVIRONMENT = {
 
 
 def build_parser() -> Parser:
-    parser = Parser(prog="pepper-app", description="Joint attention for the Pepper robot.")
+    parser = Parser(
+        prog="pepper-app", description="Joint attention for the Pepper robot.", formatter_class=RawTextHelpFormatter
+    )
     parser.add_argument("--models", type=Path, metavar="DIR", help="use the models in DIR")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True, help=SUPPRESS, prog=parser.prog)
     for arguments in (running, records, analysis, sites):
         arguments.declare(commands)
     for plugin in entry_points(group="pepper_app.commands"):
         plugin.load()(commands)
+    parser.usage = "%(prog)s [--models DIR] COMMAND [--help] ..."
+    parser.epilog = _by_audience({name: command.description or "" for name, command in commands.choices.items()})
     return parser
+
+
+def _by_audience(summaries: dict[str, str]) -> str:
+    rest = tuple(name for name in summaries if not any(name in names for names in AUDIENCES.values()))
+    groups = {
+        audience: [f"  {name:<16}{summaries[name]}" for name in names if name in summaries]
+        for audience, names in (AUDIENCES | {"For developers": rest}).items()
+    }
+    return "\n\n".join("\n".join([f"{audience}:", *lines]) for audience, lines in groups.items() if lines)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -12,6 +12,13 @@ from typing import Any, NoReturn
 
 from pepper_app.errors import UserError
 
+AUDIENCES = {
+    "To try it": ("demo", "rehearse", "sim"),
+    "For a shop": ("plan", "check", "notices", "report", "retention", "fleet"),
+    "For a robot": ("run", "doctor", "first-day", "service"),
+    "For a lab": ("analyze", "regions", "collect", "replay"),
+    "For the models": ("evaluate", "finetune", "export", "import-model", "train", "train-scene", "evaluate-scene"),
+}  # the rest are for developers
 DATA = Path("~/.local/share/pepper-app")
 
 

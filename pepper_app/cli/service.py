@@ -10,23 +10,22 @@ from logging.handlers import RotatingFileHandler
 
 from pepper_app.cli.options import stop_on_signals
 from pepper_app.errors import UserError
+from pepper_app.interaction.events import Announcement
 from pepper_app.robot.claim import claim
 from pepper_app.robot.connect import THIS_ROBOT, connect
 from pepper_app.robot.link import Link, RobotError
 from pepper_app.robot.telemetry import Telemetry
-from pepper_app.runtime.application import Duty
 from pepper_app.runtime.assembly import Setup
+from pepper_app.runtime.outbox import Outbox
 from pepper_app.runtime.threads import run_live
-from pepper_app.shop.event_log import EventLog
-from pepper_app.shop.events import Announcement
-from pepper_app.shop.snapshot import LatestPicture, Snapshot
 from pepper_app.vision.finder import FaceFinder
+from pepper_app.web.event_log import EventLog
+from pepper_app.web.shop import Shop
 
 log = logging.getLogger(__name__)
 
 FPS = 12
 RETRY_AFTER = 3.0
-STATUS_PERIOD = 1.0
 
 
 def serve(options: Namespace) -> int:
@@ -40,8 +39,8 @@ def serve(options: Namespace) -> int:
         log.info("started")
         while not stop.is_set():
             try:
-                with closing(connect(options.robot or THIS_ROBOT)) as link, claim(link, stop):
-                    _run(link, Setup.on_the_robot(options.home / "data", finder, FPS), options.listen, stop)
+                with closing(connect(options.robot or THIS_ROBOT)) as link, claim(link, stop) as ours:
+                    _run(ours, Setup.on_the_robot(options.home / "data", finder, FPS), options.listen, stop)
             except (UserError, RobotError) as error:
                 if str(error) != waiting_for:
                     log.info("waiting: %s", waiting_for := str(error))
@@ -55,14 +54,16 @@ def serve(options: Namespace) -> int:
 
 def _run(link: Link, setup: Setup, listen: tuple[str, int], stop: threading.Event) -> None:
     log.info("connected, with %d objects", len(setup.site.objects))
-    events, latest = EventLog(), LatestPicture()
-    events.subscribe(Announcement, lambda event: log.info("%s", json.dumps(event.as_json(), ensure_ascii=False)))
-    events.subscribe(Snapshot, latest.on_snapshot)
+    events = EventLog()
 
-    def report_status() -> None:
+    def report_status(shop: Shop) -> None:
         """deploy.sh reads this count from ALMemory, to see that frames flow."""
-        if snapshot := latest.snapshot:
-            status = {"pid": os.getpid(), "frames": latest.count, "state": snapshot.decision.state}
+        if shop.latest.count:
+            status = {"pid": os.getpid(), "frames": shop.latest.count, "state": shop.view.decision.state}
             Telemetry(link).remember("Status", status)
 
-    run_live(link, setup, events, listen, stop, more_duties=[Duty(report_status, STATUS_PERIOD)])
+    with closing(
+        Outbox[Announcement](lambda one: log.info("%s", json.dumps(one.as_json(), ensure_ascii=False)))
+    ) as lines:
+        events.subscribe(Announcement, lambda event: lines.put(event) if event.LOGGED else None)
+        run_live(link, setup, events, listen, stop, every_second=report_status)

@@ -29,8 +29,6 @@ from pepper_app.records.journal_file import (
 )
 from pepper_app.records.retention import Proposal, Retention, retention_of
 from pepper_app.records.visit import Visit
-from pepper_app.shop.event_log import EventLog
-from pepper_app.shop.events import FaultFound, SiteLoaded, Tapped, UnlistedPlaceFollowed, VisitEnded
 from pepper_app.site.model import Site
 
 MOST_WAITING = 10_000
@@ -66,13 +64,6 @@ class Journal:
         self._asked: int | None = None  # the period that the site names
         self._reviewed: object = None
         self._problem: str | None = None
-
-    def subscribe_to(self, events: EventLog) -> None:
-        events.subscribe(VisitEnded, lambda event: self.add_visit(event.visit))
-        events.subscribe(SiteLoaded, lambda event: self.add_places(event.site))
-        events.subscribe(Tapped, lambda event: self.add_tap(self._now(), event.tile, event.product))
-        events.subscribe(UnlistedPlaceFollowed, lambda event: self.add_unlisted(self._now(), event.place))
-        events.subscribe(FaultFound, lambda event: self.add_fault(self._now(), event.cause))
 
     def add_visit(self, visit: Visit) -> None:
         self._add(visit)

@@ -1,71 +1,63 @@
-"""The one owner of Pepper's arms. It sets their joints itself, because NAOqi 2.9 has no ALTracker."""
+"""The worker for Pepper's arms. It sets their joints itself, because NAOqi 2.9 has no ALTracker."""
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 
-from pepper_app.geometry import Array
+import numpy as np
+
+from pepper_app.commands import Command, Finished, Reach, Report, Started
+from pepper_app.geometry import rotation
 from pepper_app.kinematics import ARM_AT_REST, arm_joints, mirrored, pointing_arm
-from pepper_app.robot.link import Link, RobotError
+from pepper_app.robot.head import RobotHead
+from pepper_app.robot.link import Link
+from pepper_app.robot.part import Part
 from pepper_app.robot.telemetry import Telemetry
 
-SPEED = 0.2
-CHECK_PERIOD = 1.0
-ARRIVED = 0.2
+SPEED, RESEND_AFTER, ARRIVED = 0.2, 1.0, 0.2
 RAISED = "RaisedArms"  # a note in ALMemory, so that the next run lowers an arm if this one is killed
 
-Pose = tuple[float, ...]
 
+class Arms(Part):
+    """It points with the nearer arm, and lowers the other."""
 
-class Arms:
-    """Any thread may say where the arms should be, and never waits. One thread calls `move` again and again."""
+    NAME, PERIOD = "arm", 0.2
 
-    def __init__(self, link: Link, clock: Callable[[], float], may_act: Callable[[], bool] = lambda: True) -> None:
-        self._link, self._notes, self._clock, self._may_act = link, Telemetry(link), clock, may_act
-        self._wanted: dict[str, Pose] = {}  # by side, "L" or "R". An arm that is not in it hangs at rest
-        self._sent: dict[str, Pose] = {}
-        self._raised: set[str] = set(self._notes.recall(RAISED) or ())  # until seen to be down again
-        self._checked = -math.inf
-        self._arrived: dict[str, Pose] | None = None
-        self.on_raised: Callable[[], object] = lambda: None  # called as soon as NAOqi has been told to point
+    def __init__(
+        self, link: Link, clock: Callable[[], float], report: Callable[[Report], object], head: RobotHead
+    ) -> None:
+        super().__init__(link, clock, report)
+        self._head, self._notes = head, Telemetry(link)
+        self._raised: set[str] = set(self._notes.recall(RAISED) or ())  # by side, until seen to be down again
+        self._sent: Command | None = None
+        self._sent_at, self._has_arrived = -math.inf, False
 
-    @property
-    def is_pointing(self) -> bool:
-        """Whether the arm has been seen to arrive where it was last told to point."""
-        return self._arrived is self._wanted
-
-    def point(self, position: Array) -> None:
-        """Points at a place in the robot frame with the nearer arm, and lowers the other."""
-        side = "L" if position[1] >= 0 else "R"
-        self._wanted = {side: pointing_arm(side, position)}
-
-    def lower(self) -> None:
-        self._wanted = {}
-
-    def close(self) -> None:
-        self.lower()
-        with suppress(RobotError):
-            self.move()
-
-    def move(self) -> None:
+    def work(self) -> None:
         """Collision protection cancels a move when someone comes close, so an arm that falls short is sent again."""
-        wanted, t = self._wanted, self._clock()
-        is_new = wanted is not self._sent and bool(wanted or self._sent)
-        if not self._may_act() or (not is_new and t - self._checked < CHECK_PERIOD):
+        command, t, poses = self._wanted, self._clock(), {}
+        if not self._head.may_act:
             return
-        self._checked = t
-        self._note_raised(self._raised | wanted.keys())
+        if isinstance(command.wish, Reach):
+            place = np.array(command.wish.place) @ rotation("z", self._head.camera.base_yaw)
+            side = "L" if place[1] >= 0 else "R"
+            poses[side] = pointing_arm(side, place)
+        is_new = command is not self._sent
+        is_due = is_new or t - self._sent_at >= RESEND_AFTER
+        self._note_raised(self._raised | poses.keys())
         for side in sorted(self._raised):
-            joints, pose = arm_joints(side), wanted.get(side) or mirrored(side, ARM_AT_REST)
+            joints, pose = arm_joints(side), poses.get(side) or mirrored(side, ARM_AT_REST)
             if is_new or math.dist(self._link.call("ALMotion", "getAngles", joints, True), pose) > ARRIVED:
-                self._link.call("ALMotion", "setAngles", joints, list(pose), SPEED)
-                if is_new and side in wanted:
-                    self.on_raised()
-            elif side in wanted:
-                self._arrived = wanted
-            else:
+                if is_due:
+                    self._link.call("ALMotion", "setAngles", joints, list(pose), SPEED)
+                    self._sent_at = t
+            elif side not in poses:
                 self._note_raised(self._raised - {side})
-        self._sent = wanted
+            elif not self._has_arrived:
+                self._has_arrived = True
+                self._report(Finished(command.number))
+        if is_new:
+            self._sent, self._has_arrived = command, False
+            if poses:
+                self._report(Started(command.number, self._clock()))
 
     def _note_raised(self, sides: set[str]) -> None:
         if sides != self._raised:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pepper_app.geometry import Array
+from pepper_app.geometry import Array, Intrinsics
 from pepper_app.kinematics import HEAD, Joints
 from pepper_app.robot.link import Link, RobotError
+from pepper_app.vision.picture import Picture
 
 TOP, VGA, YUV422 = 0, 2, 9
 JOINTS = [*HEAD, "HipRoll", "HipPitch", "KneePitch"]
@@ -26,6 +27,12 @@ class Frame:
     yuv: Array | None  # None when the camera had nothing new
     steady: bool
 
+    def picture(self, lens: Intrinsics) -> Picture:
+        """`lens` is at 640x480, and NAOqi may send another size than was asked."""
+        assert self.yuv is not None
+        zoom = self.yuv.shape[1] / 640
+        return Picture(self.yuv, lens if zoom == 1 else lens.window(0, 0, zoom))
+
     def brightness(self) -> float:
         assert self.yuv is not None
         return float(np.median(self.yuv[::8, ::8, 0]))
@@ -34,7 +41,7 @@ class Frame:
 class Camera:
     def __init__(self, link: Link, fps: int, clock: Callable[[], float], name: str = "pepper_app") -> None:
         self._link, self.fps, self.clock, self._name = link, fps, clock, name
-        self._handle = ""
+        self._handle, self.base_yaw = "", 0.0  # the second is kept up to date from the odometry
         self._stamp: object = None
         self._sample = b""
         self._heard = self._asked = -math.inf
@@ -58,7 +65,7 @@ class Camera:
     def read(self) -> Frame:
         """Raises RobotError only if the joints cannot be read. Without pictures, the head must still come back up."""
         # The joints come first: over Wi-Fi a picture takes 0.4 s to arrive, and shows the moment it was asked for.
-        joints, t = Joints(*self._link.call("ALMotion", "getAngles", JOINTS, True)), self.clock()
+        joints, t = Joints(*[*self._link.call("ALMotion", "getAngles", JOINTS, True), self.base_yaw]), self.clock()
         yuv = None
         try:
             if self._heard == -math.inf or self._asked - self._heard > SILENT_FOR:

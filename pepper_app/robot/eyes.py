@@ -1,30 +1,25 @@
-"""The one owner of the lights in Pepper's eyes."""
+"""The worker for the lights in Pepper's eyes."""
 
-from pepper_app.robot.link import Link, RobotError
+from pepper_app.commands import Colour
+from pepper_app.robot.link import RobotError
+from pepper_app.robot.part import Part
 
 
-class Eyes:
-    """Any thread may `show` a colour, and never waits. One thread calls `send` again and again."""
+class Eyes(Part):
+    NAME = "eyes"
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
-        self._wanted: int | None = None
-        self._sent: int | None = None
-        self.failure: str | None = None  # of the last call
-
-    def show(self, colour: int) -> None:
-        self._wanted = colour
+    _sent: Colour | None = None
 
     def resend(self) -> None:
+        """For after NAOqi has reset the lights."""
         self._sent = None
 
-    def send(self) -> None:
-        if (colour := self._wanted) in (None, self._sent):
-            return
-        self._sent = colour
-        try:
-            self._link.call("ALLeds", "fadeRGB", "FaceLeds", colour, 0.0)
-            self.failure = None
-        except RobotError as error:
-            self._sent, self.failure = None, str(error)
-            raise
+    def work(self) -> None:
+        if isinstance(colour := self._wanted.wish, Colour) and colour != self._sent:
+            self._sent = colour
+            try:
+                self._link.call("ALLeds", "fadeRGB", "FaceLeds", colour.rgb, 0.0)
+                self.failure = None
+            except RobotError as error:
+                self._sent, self.failure = None, str(error)
+                raise

@@ -7,8 +7,7 @@ from typing import Any, Self
 
 from pepper_app.kinematics import HEAD, within_limits
 from pepper_app.robot.camera import Camera
-from pepper_app.robot.eyes import Eyes
-from pepper_app.robot.life import AWARENESS, Call, Life
+from pepper_app.robot.life import Call, Life
 from pepper_app.robot.link import Link, MissingService, RobotError
 from pepper_app.robot.telemetry import Telemetry
 
@@ -18,7 +17,6 @@ WAKE_TIMEOUT, RETURN_TIMEOUT = 30.0, 5.0
 RETURN_SPEED = 0.15
 LEAST_MOVE = 0.005
 TIMEOUTS = {"rest": {"timeout": WAKE_TIMEOUT}, "angleInterpolationWithSpeed": {"timeout": RETURN_TIMEOUT}}
-ENABLE_AWARENESS = [AWARENESS, "setEnabled", True]
 # Notes in ALMemory. deploy.sh sets the second while it replaces the application, to leave awareness no gap.
 HAND_BACK, RESTARTING = "HandBack", "Restarting"
 
@@ -32,9 +30,9 @@ class RobotHead:
 
     def __init__(self, link: Link, camera: Camera, wake: bool = True, hold_focus: bool = False) -> None:
         self._link, self.camera, self._wake = link, camera, wake
-        self.eyes, self.life, self._notes = Eyes(link), Life(link, camera.clock, hold_focus), Telemetry(link)
+        self.life, self._notes = Life(link, camera.clock, hold_focus), Telemetry(link)
         self.may_act = False
-        self._head: tuple[float, float] | None = None
+        self._head: tuple[float, ...] | None = None
         self._hand_back: list[Call] = []
 
     def __enter__(self) -> Self:
@@ -92,8 +90,8 @@ class RobotHead:
         except RobotError as error:
             log.warning("%s", error)
 
-    def reclaim(self) -> None:
-        """Takes the head and eyes back.
+    def reclaim(self) -> bool:
+        """Takes the head back, and returns whether NAOqi has reset the lights.
 
         Call it every second or sooner, as NAOqi retakes them whenever Autonomous Life changes its state or activity.
         """
@@ -102,14 +100,12 @@ class RobotHead:
         finally:
             self.may_act = self.life.awake and self.life.state != "safeguard"
             self._head = None  # so that it is sent again, before idle posture pulls the head away
-        if self.life.disabled_awareness:
-            self._add_to_hand_back(ENABLE_AWARENESS)
         if was_reset:
-            self.eyes.resend()
             self._notes.remember(HAND_BACK, self._hand_back)  # a restart of NAOqi forgets it
+        return was_reset
 
     def turn_head(self, yaw: float, pitch: float, speed: float) -> None:
-        head, sent = within_limits(yaw, pitch), self._head
+        head, sent = (*within_limits(yaw, pitch), speed), self._head
         if self.may_act and (sent is None or math.dist(head, sent) > LEAST_MOVE):
-            self._link.call("ALMotion", "setAngles", HEAD, list(head), speed)
+            self._link.call("ALMotion", "setAngles", HEAD, list(head[:2]), speed)
             self._head = head

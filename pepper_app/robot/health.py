@@ -138,9 +138,9 @@ def time_zone(link: Link) -> str:
 
 
 def flap(link: Link) -> str:
-    if not Telemetry(link).flap_is_open():
-        raise Advice("Closed, so Pepper can turn away from its place by itself. Open it, which stops the wheels.")
-    return "open, so the wheels cannot turn Pepper"
+    if (telemetry := Telemetry(link)).flap_is_open() and not telemetry.is_charging():
+        raise Advice("Open, so Pepper cannot catch itself if it is pushed. Close it.")
+    return "open for charging" if telemetry.flap_is_open() else "closed"
 
 
 CHECKS = {

@@ -33,8 +33,7 @@ class Life:
         self.activity: str | None = None  # the one that has the focus
         self.awake = False
         self.woke_the_robot = False  # the last waking was Life's doing, and not staff's
-        self.disabled_awareness = False
-        self.awareness_runs = 0  # how many times awareness has been found running, when it may have turned the base
+        self.refusal: str | None = None  # why NAOqi would not give us the focus
         self._stirred, self._claims, self._claimed = False, 0, 0.0
 
     @property
@@ -51,8 +50,10 @@ class Life:
         ]
         if mode := self._try(AWARENESS, "getTrackingMode"):
             calls.append([AWARENESS, "setTrackingMode", mode])
-        paused = call_if_present(self._link, AWARENESS, "isAwarenessPaused")
-        return [*calls, [AWARENESS, "pauseAwareness" if paused else "resumeAwareness"]]
+        if call_if_present(self._link, AWARENESS, "isEnabled"):
+            paused = self._link.call(AWARENESS, "isAwarenessPaused")
+            calls += [[AWARENESS, "setEnabled", True], [AWARENESS, "pauseAwareness" if paused else "resumeAwareness"]]
+        return calls
 
     def subdue(self) -> bool:
         """Call it every second or sooner. Returns whether Life had reset the robot since the last call."""
@@ -61,15 +62,24 @@ class Life:
             self._claims = 0
         if self._should_take_focus():
             self._claims, self._claimed = self._claims + 1, self._clock()
-            self._try(LIFE, "switchFocus", OUR_ACTIVITY, timeout=FOCUS_TIMEOUT)
+            try:
+                self._link.call(LIFE, "switchFocus", OUR_ACTIVITY, timeout=FOCUS_TIMEOUT)
+            except RobotError as error:
+                self.refusal = str(error)
             changed |= self._observe()
-        if running := self._awareness_is_running():
-            self.awareness_runs += 1
-            self._stop_awareness()
+        if self.activity == OUR_ACTIVITY:
+            self.refusal = None
+        if running := bool(call_if_present(self._link, AWARENESS, "isEnabled")):
+            self._try(AWARENESS, "setTrackingMode", "Head")  # so that it cannot turn the base, if it comes back
+            self._link.call(AWARENESS, "setEnabled", False)  # a pause would leave its perception using the processor
         if (changed or running) and self.state:
             for ability in ABILITIES:
                 self._try(LIFE, "setAutonomousAbilityEnabled", ability, False)
         return changed or running
+
+    def note_a_rest(self) -> None:
+        """For a rest that we began, so that a waking is noticed however soon it follows."""
+        self.awake = self._stirred = False
 
     def release_focus(self) -> None:
         """A resting robot keeps our activity, because a change of focus would wake it."""
@@ -96,17 +106,6 @@ class Life:
         """An application that somebody launched is left to run. Taking the focus would wake a resting robot."""
         is_free = self.state in ("solitary", "interactive") and self.activity in ("", DEFAULT_DIALOG)
         return self._hold_focus and self.awake and is_free and self._claims < MOST_CLAIMS
-
-    def _awareness_is_running(self) -> bool:
-        enabled = call_if_present(self._link, AWARENESS, "isEnabled")
-        return bool(enabled) and not self._link.call(AWARENESS, "isAwarenessPaused")
-
-    def _stop_awareness(self) -> None:
-        self._try(AWARENESS, "setTrackingMode", "Head")  # so that it cannot turn the base, if it resumes
-        self._link.call(AWARENESS, "pauseAwareness")
-        if self._awareness_is_running():  # a pause is ignored while the head moves, and the head may never be still
-            self.disabled_awareness = True
-            self._link.call(AWARENESS, "setEnabled", False)
 
     def _try(self, *request: Any, **options: Any) -> Any:
         try:

@@ -1,5 +1,7 @@
 """The way to NAOqi: call a service's method, with a timeout."""
 
+import threading
+from concurrent.futures import Future
 from typing import Any, Protocol
 
 TIMEOUT = 2.0
@@ -25,6 +27,19 @@ def explain_robot(cause: object) -> str:
 
 class Link(Protocol):
     def call(self, service: str, method: str, *arguments: Any, timeout: float = TIMEOUT) -> Any: ...
+
+    def begin(self, service: str, method: str, *arguments: Any, timeout: float) -> Future[Any]:
+        """For a call that lasts, such as speech."""
+        answer: Future[Any] = Future()
+
+        def wait() -> None:
+            try:
+                answer.set_result(self.call(service, method, *arguments, timeout=timeout))
+            except RobotError as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=wait, name=method, daemon=True).start()
+        return answer
 
 
 def call_if_present(link: Link, service: str, method: str, *arguments: Any) -> Any:

@@ -10,6 +10,7 @@ from functools import partial
 import cv2
 import numpy as np
 
+from pepper_app.commands import Command, Reach
 from pepper_app.errors import Advice, UserError
 from pepper_app.geometry import Intrinsics
 from pepper_app.kinematics import ARM_AT_REST, HEAD, arm_joints, mirrored, pointing_arm
@@ -19,6 +20,8 @@ from pepper_app.robot.head import RobotHead
 from pepper_app.robot.health import service_names
 from pepper_app.robot.life import AWARENESS, LIFE
 from pepper_app.robot.link import Link, RobotError
+from pepper_app.robot.telemetry import Telemetry
+from pepper_app.robot.voice import say
 
 QUESTIONS = (
     ("ALMemory", "getData", "RobotConfig/Body/Type"),
@@ -29,6 +32,8 @@ QUESTIONS = (
     ("ALMotion", "getRobotPosition", True),
     ("ALBattery", "getBatteryCharge"),
     ("ALTextToSpeech", "getAvailableLanguages"),
+    ("ALSpeechRecognition", "getAvailableLanguages"),
+    ("ALSpeechRecognition", "getSubscribersInfo"),
     (LIFE, "getAutonomousAbilityEnabled", "BasicAwareness"),
     (AWARENESS, "isEnabled"),
     (AWARENESS, "getTrackingMode"),
@@ -57,9 +62,10 @@ def moves(link: Link, pepper: RobotHead) -> dict[str, Callable[[], str]]:
         "picture time": partial(_picture_time, pepper.camera),
         "head turn": partial(_head_turn, pepper),
         "head hold": partial(_head_hold, link, pepper),
-        "eyes": partial(_eyes, pepper),
-        "left arm": partial(_arm, link, "L"),
-        "right arm": partial(_arm, link, "R"),
+        "eyes": partial(_eyes, link),
+        "speech": partial(_speech, link),
+        "left arm": partial(_arm, link, pepper, "L"),
+        "right arm": partial(_arm, link, pepper, "R"),
     }
 
 
@@ -120,31 +126,46 @@ def _head_hold(link: Link, pepper: RobotHead) -> str:
     _turn_to(pepper, TURN)
     time.sleep(HOLD)
     drift = math.dist(link.call("ALMotion", "getAngles", HEAD, True), (TURN, LEVEL))
-    how = "disabled" if pepper.life.disabled_awareness else "paused" if pepper.life.awareness_runs else "off already"
     if drift > HEAD_ARRIVED:
-        raise UserError(f"The head wandered {math.degrees(drift):.0f}° with awareness {how}. Close other applications.")
-    return f"within {math.degrees(drift):.1f}° after {HOLD:g} s, with awareness {how}"
+        raise UserError(f"The head wandered {math.degrees(drift):.0f}° with awareness off. Close other applications.")
+    return f"within {math.degrees(drift):.1f}° after {HOLD:g} s, with awareness off"
 
 
-def _eyes(pepper: RobotHead) -> str:
+def _speech(link: Link) -> str:
+    """NAOqi says that speech has started before it makes any sound. Only the microphones' loudness is read."""
+    telemetry, deadline = Telemetry(link), time.monotonic() + PATIENCE
+    link.call("ALAudioDevice", "enableEnergyComputation")
+    quiet, before = max(link.call("ALAudioDevice", "getFrontMicEnergy"), 1), telemetry.started_speech()
+    asked, spoken = time.monotonic(), say(link, "Pepper.", telemetry.voices()[0])
+    started = sounded = math.inf
+    while not spoken.done() and (t := time.monotonic()) < deadline:
+        started = min(started, t) if telemetry.started_speech() not in (None, before) else started
+        sounded = min(sounded, t) if link.call("ALAudioDevice", "getFrontMicEnergy") > 3 * quiet else sounded
+        time.sleep(0.01)
+    if math.inf in (started, sounded):
+        raise Advice("Its start or its sound was not noticed. Turn the volume up, and try again in a quiet room.")
+    reported, heard = (started - asked) * 1000, (sounded - started) * 1000
+    return f"reported {reported:.0f} ms after the request, and heard {heard:.0f} ms later"
+
+
+def _eyes(link: Link) -> str:
     started = time.monotonic()
-    pepper.eyes.show(0x0060FF)
-    pepper.eyes.send()
+    link.call("ALLeds", "fadeRGB", "FaceLeds", 0x0060FF, 0.0)
     return f"{(time.monotonic() - started) * 1000:.0f} ms to change colour"
 
 
-def _arm(link: Link, side: str) -> str:
+def _arm(link: Link, pepper: RobotHead, side: str) -> str:
     target = np.array([0.6, 0.5 if side == "L" else -0.5, 0.8])
 
     def is_at(pose: tuple[float, ...]) -> bool:
         with suppress(RobotError):
-            arms.move()
+            arms.work()
         return math.dist(link.call("ALMotion", "getAngles", arm_joints(side), True), pose) < ARM_ARRIVED
 
     stuck = "The arm did not get there. Keep a metre around Pepper clear, and try again."
-    with closing(Arms(link, time.monotonic)) as arms:
-        arms.point(target)
+    with closing(Arms(link, time.monotonic, lambda report: None, pepper)) as arms:
+        arms.take(Command(Arms.NAME, 1, Reach(tuple(target))))
         up = _seconds_until(partial(is_at, pointing_arm(side, target)), stuck)
-        arms.lower()
+        arms.take(Command(Arms.NAME, 0, None))
         down = _seconds_until(partial(is_at, mirrored(side, ARM_AT_REST)), stuck)
     return f"points in {up:.1f} s, and is down again in {down:.1f} s"

@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import Any
 
 from pepper_app.errors import UserError
-from pepper_app.robot.link import TIMEOUT, RobotError, failure
+from pepper_app.robot.link import TIMEOUT, Link, RobotError, failure
 
 CONNECT_TIMEOUT = 5.0
 
@@ -35,7 +35,7 @@ class Login:
         return {"user": "nao", "token": self._password}
 
 
-class QiLink:
+class QiLink(Link):
     """A link that connects again by itself after NAOqi restarts."""
 
     def __init__(self, url: str, password: str | None = None) -> None:

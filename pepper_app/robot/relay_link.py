@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pepper_app.robot.link import TIMEOUT, RobotError, failure
+from pepper_app.robot.link import TIMEOUT, Link, RobotError, failure
 
 ROBOT_PYTHON = "/usr/bin/python2"
 ROBOT_QI = Path("/opt/aldebaran/lib/python2.7/site-packages")
@@ -23,7 +23,7 @@ def on_the_robot() -> bool:
     return ROBOT_QI.is_dir()
 
 
-class RelayLink:
+class RelayLink(Link):
     """A link that starts a new relay whenever the last one has died, as it does when NAOqi restarts."""
 
     def __init__(self, url: str) -> None:

@@ -24,16 +24,22 @@ class Telemetry:
         return self._link.call("ALMemory", "getData", "Device/SubDeviceList/Battery/Current/Sensor/Value") > 0
 
     def flap_is_open(self) -> bool:
-        """The charging flap. While it is open, the wheels do not drive."""
+        """The charging flap. While it is open, Pepper cannot catch itself if it is pushed."""
         return bool(self._known("getData", "Device/SubDeviceList/Platform/ILS/Sensor/Value"))
 
     def odometry(self) -> list[float]:
         return list(self._link.call("ALMotion", "getRobotPosition", True))
 
-    def sounding_speech(self) -> int | None:
-        """The number of the speech that has begun to sound, which it does some time after it is asked for."""
+    def started_speech(self) -> int | None:
+        """The number of the speech that NAOqi has started. That is after it is asked for, and before any sound."""
         status = self._known("getData", "ALTextToSpeech/Status")
         return status[0] if status and status[1] == "started" else None
+
+    def hears_a_voice(self) -> bool:
+        return bool(self._known("getData", "SpeechDetected"))
+
+    def voices(self) -> list[str]:
+        return list(self._link.call("ALTextToSpeech", "getAvailableLanguages"))
 
     def last_raised(self, event: str) -> Any:
         """A stamp that changes whenever the event is raised.

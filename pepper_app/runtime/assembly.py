@@ -1,49 +1,49 @@
 """The one place where the application is put together: for `run`, the service, the demo, the trials and the soak."""
 
-import sqlite3
+import secrets
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
-from datetime import datetime
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from pepper_app.attention.decision import IDLE
+from pepper_app.health import hardware
+from pepper_app.health.display_test import LastDisplayTest
+from pepper_app.health.position import Position
+from pepper_app.health.posture import adjust_posture
+from pepper_app.health.tablet import TabletPage
+from pepper_app.health.watch import Check, Watch
+from pepper_app.interaction.core import Core
+from pepper_app.interaction.events import DisplayTested, Event
+from pepper_app.interaction.inputs import EveryoneLeft, MessageRaised, Paused, SiteChanged, Tick
 from pepper_app.records.journal import Journal
 from pepper_app.robot.arms import Arms
 from pepper_app.robot.camera import Camera
+from pepper_app.robot.ears import Ears
+from pepper_app.robot.eyes import Eyes
 from pepper_app.robot.head import RobotHead
-from pepper_app.robot.link import Link
-from pepper_app.robot.performer import Performer
+from pepper_app.robot.link import Link, RobotError
+from pepper_app.robot.messages import Messages
+from pepper_app.robot.neck import Neck
+from pepper_app.robot.part import Part
 from pepper_app.robot.telemetry import Telemetry
-from pepper_app.runtime.application import Application
+from pepper_app.robot.voice import InstalledBehaviours, Voice
+from pepper_app.runtime.application import Application, Duty
+from pepper_app.runtime.entries import enter
 from pepper_app.runtime.last_good_site import LastGoodSite
-from pepper_app.runtime.pipeline import Pipeline
-from pepper_app.shop.actions import Actions
-from pepper_app.shop.controls import ControlPanel, Controls
-from pepper_app.shop.dispatcher import Dispatcher
-from pepper_app.shop.display_set_up import DisplaySetUp
-from pepper_app.shop.event_log import EventLog
-from pepper_app.shop.events import SiteLoaded, StateEntered
-from pepper_app.shop.hardware_checks import HardwareChecks
-from pepper_app.shop.looks import Looks
-from pepper_app.shop.memory_events import MemoryEvents
-from pepper_app.shop.onsets import Onsets
-from pepper_app.shop.player import Player
-from pepper_app.shop.position import Position
-from pepper_app.shop.posture import Posture
-from pepper_app.shop.remote import Remote
-from pepper_app.shop.shop import Shop
-from pepper_app.shop.snapshot import LatestPicture, Snapshot
-from pepper_app.shop.tablet import Tablet
-from pepper_app.shop.visit_counter import VisitCounter
-from pepper_app.shop.watchdog import Check, Watchdog
+from pepper_app.runtime.recording import Recorder
 from pepper_app.site.editor import Editor
 from pepper_app.site.model import Site
 from pepper_app.site.site_file import SiteFile
 from pepper_app.site.time_zone import in_zone
 from pepper_app.vision.finder import FaceFinder
+from pepper_app.vision.tracker import FaceTracker
+from pepper_app.web.event_log import EventLog
+from pepper_app.web.sessions import Sessions
+from pepper_app.web.shop import Shop
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,8 @@ class Setup:
     site_file: Path | None = None  # where the site was read from; without it, the site cannot be edited
     data: Path | None = None  # the folder for the journal; without it, nothing is stored
     last_good: LastGoodSite | None = None
+    recorder: Recorder | None = None
+    seed: int = field(default_factory=lambda: secrets.randbits(32))  # for drawing behaviours' variants
 
     @classmethod
     def on_the_robot(cls, data: Path, finder: FaceFinder, fps: int) -> Self:
@@ -78,85 +80,152 @@ def assemble(
     clock: Callable[[], float],
     now: Callable[[], datetime] = datetime.now,
     lookout: Executor | None = None,
-) -> Iterator[Application]:
+) -> Iterator[tuple[Application, Shop, Camera]]:
     """Takes over the robot, and hands it back on exit. Readers that already subscribe to `events` miss nothing.
 
     `clock` gives the seconds since the start, and `now` the date and time. `lookout` searches on another core.
     """
     events.keep_time(clock, now)
-    head = RobotHead(link, Camera(link, setup.fps, clock), wake=not setup.deployed, hold_focus=setup.deployed)
+    camera = Camera(link, setup.fps, clock)
+    application = Application(Core(setup.site, setup.seed), FaceTracker(setup.finder, lookout), events, clock)
     with ExitStack() as stack:
-        stack.enter_context(head)
-        performer, telemetry = stack.enter_context(closing(Performer(link))), Telemetry(link)
-        arms = stack.enter_context(closing(Arms(link, clock, lambda: head.may_act)))
-        panel = ControlPanel(Controls(setup.site, resting=not head.may_act), setup.kept("paused"))
-
-        def store_time() -> datetime:
-            return in_zone(now(), panel.controls.site.timezone)
-
-        shop = _connect_shop(setup, panel, events, head, arms, performer, telemetry, clock, store_time)
-        memory = MemoryEvents(performer, telemetry, panel, clock, shop.dispatcher.trigger)
-        events.subscribe(StateEntered, memory.announce)
-        events.publish(SiteLoaded(setup.site))
-        events.publish(StateEntered.of(0, IDLE))
+        head = stack.enter_context(RobotHead(link, camera, wake=not setup.deployed, hold_focus=setup.deployed))
+        shop = _Wiring(link, setup, application, head, events, now).shop
+        for part in application.parts.values():
+            stack.callback(_close, part)
         try:
-            yield Application(head, arms, memory, Pipeline(setup.finder, lookout), shop)
+            yield application, shop, camera
         finally:
-            shop.visits.end_all()
-            with suppress(sqlite3.Error, OSError):  # the journal has counted what is lost
-                shop.journal.flush()
+            application.post(Paused("stopping", True))
+            application.post(EveryoneLeft())
+            application.decide(wait=False)
+            shop.journal.flush(shop.site.retention_days)
 
 
-def _connect_shop(
-    setup: Setup,
-    panel: ControlPanel,
-    events: EventLog,
-    head: RobotHead,
-    arms: Arms,
-    performer: Performer,
-    telemetry: Telemetry,
-    clock: Callable[[], float],
-    now: Callable[[], datetime],
-) -> Shop:
-    latest, journal = LatestPicture(), Journal(setup.kept("journal.sqlite"), now)
-    path = setup.site_file
-    editor = Editor(SiteFile(setup.site, path, lambda site: events.publish(SiteLoaded(site))) if path else None)
-    player, visits = Player(panel, performer, arms, events), VisitCounter(events, now)
-    dispatcher = Dispatcher(panel, player, visits, clock)
-    remote = Remote(panel, events, player, dispatcher.do, clock)
-    looks, onsets = Looks(remote.announce), Onsets(performer, arms, telemetry, remote, clock)
-    actions = Actions(panel, performer, arms, onsets, latest, remote.announce, clock)
+def _close(part: Part) -> None:
+    with suppress(RobotError):
+        part.close()
 
-    events.subscribe(SiteLoaded, lambda event: panel.change(site=event.site))
-    events.subscribe(Snapshot, latest.on_snapshot)
-    events.subscribe(Snapshot, looks.on_snapshot)
-    dispatcher.subscribe_to(events)
-    journal.subscribe_to(events)
 
-    hardware = HardwareChecks(telemetry, head, performer, latest, clock)
-    posture = Posture(performer, telemetry, head.life, panel, now)
-    position = Position(telemetry, performer, head.life, panel, clock, setup.kept("moved"), setup.deployed)
-    tablet, display_set_up = Tablet(performer, clock), DisplaySetUp(panel, clock)
+class _Wiring:
+    """Gives the application its parts and its duties, and makes the `shop` that the pages use."""
 
-    def check_site() -> str | None:
-        mistake = editor.reload()
-        return setup.last_good.check(panel.controls.site, mistake) if setup.last_good else mistake
+    def __init__(
+        self,
+        link: Link,
+        setup: Setup,
+        application: Application,
+        head: RobotHead,
+        events: EventLog,
+        now: Callable[[], datetime],
+    ) -> None:
+        self._link, self._setup, self._application, self._head, self._now = link, setup, application, head, now
+        self._telemetry, self._clock, post = Telemetry(link), head.camera.clock, application.post
+        self._resting, self._stamps = False, dict[str, Any]()
+        worker = link, self._clock, post
+        self._eyes, voice, ears = Eyes(*worker), Voice(*worker), Ears(*worker)
+        parts = (
+            Neck(*worker, head),
+            Arms(*worker, head),
+            self._eyes,
+            voice,
+            ears,
+            InstalledBehaviours(*worker),
+            Messages(*worker),
+        )
+        application.parts = {part.NAME: part for part in parts}
+        turn_file = setup.kept("turn") if setup.deployed else None
+        self.shop = shop = Shop(
+            setup.site,
+            application.core,
+            post,
+            self._clock,
+            events,
+            application.latest,
+            Editor(SiteFile(setup.site, setup.site_file, self._use) if setup.site_file else None),
+            Journal(setup.kept("journal.sqlite"), self._store_time, self._clock),
+            Sessions(lambda given: self.shop.post(given)),
+            Position(self._telemetry, head.camera, lambda: self.shop.site, setup.kept("moved"), turn_file),
+            TabletPage(link, self._clock),
+            hardware.Speaking(self._telemetry, voice),
+            LastDisplayTest(setup.kept("display-test.json")),
+            setup.kept("paused"),
+        )
+        events.subscribe(Event, partial(enter, shop.journal, self._date_of))
+        events.subscribe(DisplayTested, self._note_a_test)
+        shop.journal.add_places(setup.site)
+        if setup.recorder:
+            setup.recorder.begin(setup.site, setup.seed, self._date_of(0))
+            application.on_input = setup.recorder.note
+        post(Paused("staff", True) if shop.staff_pause and shop.staff_pause.exists() else Tick())
+        self._note_resting()
 
-    checks: dict[str, Check] = {
-        "set-up": display_set_up.end_if_due,
-        "camera": hardware.check_camera,
-        "slow": hardware.check_frame_rate,
-        "neck": hardware.check_neck,
-        "moved": position.check,
-        "battery": hardware.check_battery,
-        "posture": lambda: posture.adjust(hardware.battery_is_low),
-        "speech": lambda: hardware.check_speech(panel.controls.site),
-        "lights": hardware.check_lights,
-        "focus": hardware.check_focus,
-        "tablet": tablet.check,
-        "site": check_site,
-        "journal": lambda: journal.flush(panel.controls.site.retention_days),
-    }
-    watchdog = Watchdog(checks, panel, events, clock)
-    store = (editor, dispatcher, player, visits, journal, watchdog, position, tablet, display_set_up)
-    return Shop(panel, events, latest, *store, remote, actions, looks, onsets, performer)
+        started, latest = self._clock(), application.latest
+        quick: dict[str, Check] = {"keeper": self._keep_the_robot, "moved": shop.position.check}
+        checks: dict[str, Check] = {
+            "camera": lambda: hardware.check_camera(head.camera, latest.sight.frame if latest.sight else None, started),
+            "slow": lambda: hardware.check_frame_rate(latest.times),
+            "neck": partial(hardware.check_neck, self._telemetry),
+            "battery": partial(hardware.check_battery, self._telemetry, lambda: "battery" in shop.view.problems),
+            "posture": self._adjust_posture,
+            "speech": lambda: shop.speaking.check(shop.site),
+            "ears": partial(hardware.check_ears, ears),
+            "lights": partial(hardware.check_lights, self._eyes),
+            "focus": partial(hardware.check_focus, head.life),
+            "tablet": shop.tablet.check,
+            "site": self._check_site,
+            "journal": lambda: shop.journal.flush(shop.site.retention_days),
+            "recording": lambda: setup.recorder.check() if setup.recorder else None,
+        }
+        application.duties = [
+            *(Duty(part.work, part.PERIOD, part.woken) for part in parts),
+            *(Duty(Watch(name, check, post), 0.5 if name in quick else 1) for name, check in (quick | checks).items()),
+            Duty(self._poll_messages, 0.2),
+            Duty(shop.sessions.expire, 0.2),
+            Duty(partial(shop.display_test.keep, self._telemetry), 1),
+        ]
+        with suppress(RobotError, OSError):  # so that the first frame allows for the base's turn
+            shop.position.check()
+
+    def _store_time(self) -> datetime:
+        return in_zone(self._now(), self.shop.site.timezone if hasattr(self, "shop") else self._setup.site.timezone)
+
+    def _date_of(self, t: float) -> datetime:
+        return self._store_time() - timedelta(seconds=self._clock() - t)
+
+    def _use(self, site: Site) -> None:
+        self.shop.site = site
+        self.shop.journal.add_places(site)
+        self.shop.post(SiteChanged(site))
+
+    def _note_a_test(self, tested: DisplayTested) -> None:
+        self.shop.display_test.result = {"at": self._date_of(tested.t).isoformat(timespec="seconds"), **tested.result}
+
+    def _keep_the_robot(self) -> None:
+        try:
+            if self._head.reclaim():
+                self._eyes.resend()
+        finally:
+            self._note_resting()
+
+    def _note_resting(self) -> None:
+        if self._resting == self._head.may_act:
+            self._resting = not self._resting
+            self._application.post(Paused("resting", self._resting))
+
+    def _adjust_posture(self) -> None:
+        """Staff may set up and test the display outside opening hours."""
+        view = self.shop.view
+        is_closed = self.shop.site.is_closed(self._store_time()) and not (view.held_head or view.display_test)
+        adjust_posture(self._link, self._head, is_closed or "battery" in view.problems)
+
+    def _check_site(self) -> str | None:
+        mistake, last_good = self.shop.editor.reload(), self._setup.last_good
+        return last_good.check(self.shop.site, mistake) if last_good else mistake
+
+    def _poll_messages(self) -> None:
+        for key in {str(one.trigger.cue) for one in self.shop.site.behaviours if one.trigger.kind == "event"}:
+            stamp = self._telemetry.last_raised(key)
+            if stamp is not None and stamp != self._stamps.get(key, stamp):
+                self._application.post(MessageRaised(key))
+            self._stamps[key] = stamp

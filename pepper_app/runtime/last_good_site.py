@@ -7,11 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 
 from pepper_app.errors import UserError
+from pepper_app.files import write_whole
 from pepper_app.site.model import Site
 from pepper_app.site.parser import load_site
 
 COPY = "last-good"
 NOT_THE_SITE = shutil.ignore_patterns(f"{COPY}*", "journal.sqlite*", "secret", "*.history", "*.previous", ".*")
+
+
+def begin_if_missing(path: Path) -> Path:
+    """With nothing on display yet, so that staff can set it all up on their page."""
+    if not path.exists():
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        write_whole(path, b"objects: []\n")
+    return path
 
 
 class LastGoodSite:
@@ -22,7 +31,7 @@ class LastGoodSite:
         self.mistake: str | None = None
         self._kept: Site | None = None
         try:
-            self.site = load_site(path)
+            self.site = load_site(path if self._copy.exists() else begin_if_missing(path))
         except (UserError, OSError) as error:
             self.site, outcome = Site(), "No earlier site is kept, so nothing is on display until this is mended."
             with suppress(UserError, OSError):

@@ -1,116 +1,71 @@
 """Reads a behaviour's YAML file, and says by line what is wrong with it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from pepper_app.catalogue.product import OWN_FIELDS
-from pepper_app.site import behaviour as model
-from pepper_app.site.behaviour import FIELD, RUNNER_UP_FIELDS, Behaviour, Step, Text, Trigger
+from pepper_app.languages import LANGUAGES
+from pepper_app.site.actions import ACTIONS, COLOURS, Action, Target
+from pepper_app.site.behaviour import CONDITIONS, Behaviour, If, Repeat, Step, Trigger
 from pepper_app.site.setting import Setting, did_you_mean
+from pepper_app.site.wording import FIELD, FIELDS, Text
 from pepper_app.states import State
 from pepper_app.text import field_name
+from pepper_app.translation import catalogue
 
-TRIGGERS = ("state", "object", "unsure", "visitor", "tap", "idle", "event")
-GROUPS = ("each", "any", "if_followed", "if_not_followed")
-STEPS = ("say", "look", "point", "show", "leds", "wait", "run", "raise", *GROUPS)
-MOST_STEPS = 200
-COLOURS = {
-    "white": 0xFFFFFF,
-    "red": 0xFF0000,
-    "green": 0x00FF00,
-    "blue": 0x0000FF,
-    "yellow": 0xFFFF00,
-    "magenta": 0xFF00FF,
-    "cyan": 0x00FFFF,
+CUES: dict[str, list[str]] = {
+    "state": list(State),
+    "unsure": ["question", "guess", "group", "unanswered", "lost"],
+    "visitor": ["lingers", "keeps looking", "returns", "compares", "leaves"],
+    "stock": ["out"],
 }
+TRIGGERS = (*CUES, "object", "heard", "tap", "idle", "event")
+WITH_NO_PRODUCT = ("idle", "event", "lingers", "leaves")
+GROUPS = ("each", "any", *(f"{start}_{condition}" for condition in CONDITIONS for start in ("if", "if_not")))
+STEPS = {"leds" if name == "light" else name: action for name, action in ACTIONS.items()}
+MOST_STEPS, MOST_VARIANTS = 200, 8
 
 
 class BehaviourParser:
     """For one site: `objects` are the case-folded names that its behaviours may use, and `columns` its catalogue's."""
 
     def __init__(self, language: str, objects: set[str], columns: Iterable[str]) -> None:
-        self._language, self._objects = language, sorted(objects)
-        self._fields = list(dict.fromkeys([*OWN_FIELDS, *RUNNER_UP_FIELDS, *columns]))
+        self.language, self.objects = language, sorted(objects)
+        self._fields = list(dict.fromkeys([*OWN_FIELDS, *FIELDS, *columns]))
         self._count = 0
 
     def parse(self, name: str, file: Setting) -> Behaviour:
-        keys = file.fields(["when", "steps"], ["priority", "cooldown", "once_per_visit", "uninterrupted"])
-        kind, cue = _one_of(keys["when"], TRIGGERS)
+        keys = file.fields(["when"], ["steps", "variants", "priority", "cooldown", "once_per_visit", "uninterrupted"])
+        if ("steps" in keys) == ("variants" in keys):
+            raise file.mistake("a behaviour needs either 'steps' or 'variants'. Give one of them.")
+        lists = keys["variants"].entries() if "variants" in keys else {"": keys["steps"]}
+        if "variants" in keys and not 2 <= len(lists) <= MOST_VARIANTS:
+            raise keys["variants"].mistake(f"give 2 to {MOST_VARIANTS} variants, each with a name and its steps.")
         self._count = 0
-        steps = self._steps(keys["steps"])
-        needs_product = any(map(_needs_product, steps))
-        if needs_product and kind in ("idle", "event", "visitor"):
-            raise keys["steps"].mistake(f"the {kind} trigger brings no product. Put those steps under `any` or `each`.")
+        variants = {variant: self._steps(steps) for variant, steps in lists.items()}
+        trigger, language = self._trigger(*_one_of(keys["when"], TRIGGERS))
+        needs_product = any(_needs_product(step) for steps in variants.values() for step in steps)
+        if needs_product and (
+            trigger.kind in WITH_NO_PRODUCT or (trigger.kind == "visitor" and trigger.cue in WITH_NO_PRODUCT)
+        ):
+            mend = "Put those steps under `any` or `each`."
+            raise next(iter(lists.values())).mistake(f"the {trigger.kind} trigger brings no product. {mend}")
         return Behaviour(
             name,
-            self._trigger(kind, cue),
-            steps,
+            trigger,
+            variants,
             keys["priority"].number(0, 100, "a priority") if "priority" in keys else 1,
             keys["cooldown"].number(0, 86_400, "seconds") if "cooldown" in keys else 0,
             "once_per_visit" in keys and keys["once_per_visit"].flag(),
             needs_product,
             "uninterrupted" in keys and keys["uninterrupted"].flag(),
+            language,
+            file.node.end_mark.buffer.rstrip("\0") if file.node.end_mark.buffer else "",
         )
 
-    def _trigger(self, kind: str, cue: Setting) -> Trigger:
-        match kind:
-            case "state":
-                return model.OnState(State(cue.choice(list(State))))
-            case "object":
-                return model.OnObject(self._object(cue, "any"))
-            case "unsure":
-                return model.OnUnsure(cue.choice(["question", "guess"]))
-            case "visitor":
-                cue.choice(["lingers"])
-                return model.OnLinger()
-            case "tap":
-                return model.OnTap(self._text(cue).template)
-            case "idle":
-                return model.OnIdle(cue.number(1, 86_400, "seconds"))
-        return model.OnEvent(cue.text())
-
-    def _steps(self, setting: Setting) -> tuple[Step, ...]:
-        steps = []
-        for entry in setting.items("a step"):
-            self._count += 1
-            if self._count > MOST_STEPS:
-                raise entry.mistake(f"a behaviour may have {MOST_STEPS} steps. Split it.")
-            steps.append(self._step(*_one_of(entry, STEPS)))
-        return tuple(steps)
-
-    def _step(self, kind: str, value: Setting) -> Step:
-        match kind:
-            case "say":
-                return model.Say(self._text(value))
-            case "look":
-                name = self._object(value, "product", "visitor")
-                return model.LookAtVisitor() if name == "visitor" else model.Look(name)
-            case "point":
-                return model.Point(self._object(value, "product"))
-            case "show" if value.node.value == "both":
-                return model.ShowBoth()
-            case "show":
-                return model.Show(None if value.node.value == "product" else self._text(value))
-            case "leds":
-                return model.LightEyes(COLOURS[value.choice(COLOURS)])
-            case "wait":
-                return model.Wait(value.number(0, 600, "seconds"))
-            case "run":
-                return model.RunInstalled(value.text())
-            case "raise":
-                return model.RaiseEvent(value.text())
-            case "each":
-                return model.ForEachObject(self._steps(value))
-            case "any":
-                return model.ForNextObject(self._steps(value))
-        return model.IfFollowed(kind == "if_followed", self._steps(value))
-
-    def _object(self, value: Setting, placeholder: str, *other_words: str) -> str | None:
-        """An object's name, or None for the word that stands in for one."""
-        name = value.choice([placeholder, *other_words, *self._objects])
-        return None if name == placeholder else name
-
-    def _text(self, value: Setting) -> Text:
-        wanted = self._language.lower()
+    def text(self, value: Setting) -> Text:
+        """A language that the behaviour lacks comes from the shipped translations of its English, if they have it."""
+        wanted = self.language.lower()
         versions = value.entries() if value.is_mapping else {wanted: value}
         if not versions:
             raise value.mistake(f"{value.name} is empty. Write its text.")
@@ -119,9 +74,73 @@ class BehaviourParser:
                 if field_name(field) not in self._fields:
                     raise version.mistake(f"{{{field}}} is no product field. {did_you_mean(field, self._fields)}")
         if wanted in versions:
-            return Text(versions[wanted].text(), self._language)
+            return Text(versions[wanted].text(), self.language)
+        if "english" in versions and (
+            known := catalogue(LANGUAGES[self.language].code).get(versions["english"].text())
+        ):
+            return Text(known, self.language)
         language, first = next(iter(versions.items()))
         return Text(first.text(), language.title())
+
+    def _trigger(self, kind: str, cue: Setting) -> tuple[Trigger, str]:
+        if kind in ("tap", "heard"):
+            text = self.text(cue)
+            phrases = tuple(filter(None, map(str.strip, text.template.split("|"))))
+            return Trigger(kind, text.template if kind == "tap" else phrases), text.language
+        if kind == "idle":
+            return Trigger(kind, cue.number(1, 86_400, "seconds")), self.language
+        return Trigger(
+            kind, cue.text() if kind == "event" else cue.choice(CUES.get(kind, ["any", *self.objects]))
+        ), self.language
+
+    def _steps(self, setting: Setting) -> tuple[Step, ...]:
+        steps: list[Step] = []
+        for entry in setting.items("a step"):
+            self._count += 1
+            if self._count > MOST_STEPS:
+                raise entry.mistake(f"a behaviour may have {MOST_STEPS} steps. Split it.")
+            kind, value = _one_of(entry, (*STEPS, *GROUPS))
+            if kind in STEPS:
+                steps.append(STEPS[kind].read(_StepValue(value, self)))
+            elif kind in ("each", "any"):
+                steps.append(Repeat(kind == "each", self._steps(value)))
+            else:
+                condition = kind.removeprefix("if_").removeprefix("not_")
+                steps.append(If(condition, not kind.startswith("if_not_"), self._steps(value)))
+        return tuple(steps)
+
+
+@dataclass(frozen=True)
+class _StepValue:
+    """A step's one value, as an action's arguments."""
+
+    value: Setting
+    parser: BehaviourParser
+
+    def is_word(self, word: str) -> bool:
+        return isinstance(self.value.node.value, str) and self.value.node.value.strip().casefold() == word
+
+    def text(self, name: str) -> str:
+        return self.value.text()
+
+    def words(self, name: str) -> Text:
+        return self.parser.text(self.value)
+
+    def target(self) -> Target:
+        name = self.value.choice(["product", *self.parser.objects])
+        return Target(None if name == "product" else name)
+
+    def colour(self) -> int:
+        return COLOURS[self.value.choice(COLOURS)]
+
+    def seconds(self, most: float) -> float:
+        return self.value.number(0, most, "seconds")
+
+    def option(self, name: str, lowest: float, highest: float) -> None:
+        return None
+
+    def flag(self, name: str) -> bool:
+        return False
 
 
 def _one_of(setting: Setting, kinds: tuple[str, ...]) -> tuple[str, Setting]:
@@ -133,9 +152,6 @@ def _one_of(setting: Setting, kinds: tuple[str, ...]) -> tuple[str, Setting]:
 
 def _needs_product(step: Step) -> bool:
     """Whether the trigger must bring one. `each` and `any` bring their own."""
-    match step:
-        case model.Look(None) | model.Point(None) | model.Show(None) | model.ShowBoth() | model.IfFollowed():
-            return True
-        case model.Say(text) | model.Show(Text() as text):
-            return bool(FIELD.search(text.template))
-    return False
+    if isinstance(step, If):
+        return step.condition == "followed" or any(map(_needs_product, step.steps))
+    return isinstance(step, Action) and step.needs_a_product

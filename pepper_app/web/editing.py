@@ -10,13 +10,13 @@ from pepper_app.catalogue.columns import UNUSED
 from pepper_app.catalogue.encoding import code_page_named
 from pepper_app.catalogue.headings import MEANINGS
 from pepper_app.errors import UserError
-from pepper_app.shop.shop import Shop
 from pepper_app.site.editor import SETTINGS
 from pepper_app.site.pictures import file_name
 from pepper_app.site.summary import catalogue_summary, column_proposal, display_changes, product_changes
 from pepper_app.site.uploads import Reading
 from pepper_app.text import tidy
 from pepper_app.web.json_request import JsonRequest, json_body
+from pepper_app.web.shop import Shop
 
 DONE = "", 204
 MOST_FILES = 1000

@@ -9,14 +9,13 @@ from flask import Blueprint, Response, abort
 from pepper_app.attention.belief import hypotheses
 from pepper_app.attention.single_frame import FaceAtSite
 from pepper_app.geometry import point_at_height
-from pepper_app.shop.shop import Shop
-from pepper_app.shop.snapshot import Snapshot, picture_of
-from pepper_app.site.model import Site
 from pepper_app.site.plan import draw_plan
 from pepper_app.vision.drawing import annotated
 from pepper_app.vision.face import Face
 from pepper_app.vision.look_end import Looks, by_their_rays
 from pepper_app.vision.picture import Picture
+from pepper_app.web.shop import Shop
+from pepper_app.web.sight import Sight
 
 
 def live_view(
@@ -25,11 +24,11 @@ def live_view(
     """Makes the routes. `more` adds fields to /live, and `looks` says where each face's look ends."""
     routes = Blueprint("view", __name__)
 
-    def newest() -> Snapshot:
-        return shop.latest.snapshot or abort(503, "The camera has sent no picture yet.")
+    def newest() -> Sight:
+        return shop.latest.sight or abort(503, "The camera has sent no picture yet.")
 
-    def seen(now: Snapshot) -> tuple[Picture, Looks]:
-        picture = picture_of(now.frame, shop.site)
+    def seen(now: Sight) -> tuple[Picture, Looks]:
+        picture = now.frame.picture(shop.site.camera)
         return picture, looks([FaceAtSite.of(face, shop.site, now.frame.joints).face for face in now.faces], picture)
 
     @routes.get("/site")
@@ -44,7 +43,7 @@ def live_view(
 
     @routes.get("/live")
     def live() -> dict[str, Any]:
-        return describe(now := newest(), shop.site) | {"looking": [where.looking for _, where in seen(now)[1]]} | more()
+        return describe(now := newest(), shop) | {"looking": [where.looking for _, where in seen(now)[1]]} | more()
 
     @routes.get("/view.jpg")
     def picture() -> Response:
@@ -54,21 +53,22 @@ def live_view(
     return routes
 
 
-def describe(snapshot: Snapshot, site: Site) -> dict[str, Any]:
-    decision, people = snapshot.decision, []
-    for gaze in snapshot.observation.people:
+def describe(sight: Sight, shop: Shop) -> dict[str, Any]:
+    view, site, people = shop.view, shop.site, []
+    decision = view.decision
+    for gaze in sight.observation.people:
         point = None if site.table_height is None else point_at_height(gaze.eyes, gaze.ray, site.table_height)
         people.append(
             {"eyes": gaze.eyes.tolist(), "ray": gaze.ray.tolist(), "point": None if point is None else point.tolist()}
         )
     return {
-        "t": snapshot.frame.t,
+        "t": sight.frame.t,
         "state": decision.state,
         "target": decision.target and decision.target.name,
         "belief": None if decision.belief is None else decision.belief.tolist(),
         "people": people,
-        "head": snapshot.frame.joints.head,
-        "eye_colour": f"#{snapshot.eye_colour:06x}",
-        "vision_ms": snapshot.vision_seconds * 1000,
-        "decision_ms": snapshot.decision_seconds * 1000,
+        "head": sight.frame.joints.head,
+        "eye_colour": f"#{view.eye_colour:06x}",
+        "vision_ms": sight.seconds * 1000,
+        "decision_ms": shop.latest.decision_seconds * 1000,
     }

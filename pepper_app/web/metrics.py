@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from pepper_app.shop.shop import Shop
-from pepper_app.shop.watchdog import FAULTS
+from pepper_app.health.watch import FAULTS
+from pepper_app.web.shop import Shop
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,12 @@ class ShopMetrics(Collector):
     shop: Shop
 
     def collect(self) -> Iterator[Metric]:
+        view = self.shop.view
         for name, count in self.shop.counts.items():
             yield CounterMetricFamily(f"pepper_{name}", f"The {name.replace('_', ' ')} since the start", count)
-        yield GaugeMetricFamily("pepper_paused", "Whether joint attention is paused", self.shop.panel.controls.paused)
+        yield GaugeMetricFamily("pepper_paused", "Whether joint attention is paused", bool(view.pauses))
+        yield GaugeMetricFamily("pepper_resting", "Whether the robot is at rest", "resting" in view.pauses)
         faults = GaugeMetricFamily("pepper_fault", "Whether a fault is present", labels=["fault"])
         for name in FAULTS:
-            faults.add_metric([name], name in self.shop.watchdog.problems)
+            faults.add_metric([name], name in view.problems)
         yield faults

@@ -6,12 +6,12 @@ import numpy as np
 
 from pepper_app.kinematics import Joints
 from pepper_app.languages import LANGUAGES
-from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.editor import CENTRE_ABOVE_BASE
 from pepper_app.site.layout import VISITOR_RANGE, in_words
 from pepper_app.site.locate import is_level
 from pepper_app.site.model import Site
 from pepper_app.site.summary import catalogue_summary
+from pepper_app.web.sight import Sight
 from pepper_app.web.tablet import product_tile, store_looks
 
 
@@ -34,11 +34,11 @@ def overview(site: Site) -> dict[str, Any]:
     }
 
 
-def marks(snapshot: Snapshot | None, site: Site) -> list[dict[str, Any]]:
+def marks(sight: Sight | None, site: Site) -> list[dict[str, Any]]:
     """The pixel of each product's base in the picture. One that is `level` with the camera shows no distance."""
-    if snapshot is None or not site.objects:
+    if sight is None or not site.objects:
         return []
-    robot_from_camera = snapshot.frame.joints.robot_from_camera
+    robot_from_camera = sight.frame.joints.robot_from_camera
     camera_from_robot, found = robot_from_camera.inverse(), []
     for index, base in enumerate(site.positions - [0, 0, CENTRE_ABOVE_BASE]):
         if (seen := camera_from_robot(base))[2] > 0.05:

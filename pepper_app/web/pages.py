@@ -12,8 +12,8 @@ from flask import Flask, Response, abort, render_template, request
 
 from pepper_app.errors import UserError
 from pepper_app.robot.relay_link import on_the_robot
-from pepper_app.shop.shop import Shop
 from pepper_app.web.server import Server, new_app
+from pepper_app.web.shop import Shop
 from pepper_app.web.staff import staff_api
 from pepper_app.web.tablet import tablet_api
 
@@ -24,9 +24,10 @@ SHORTEST_SECRET = 16
 
 
 def read_secret(data: Path) -> str:
+    """A full disk can leave the file empty, so an empty one counts as none."""
     path = data / "secret"
-    if not path.exists():
-        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+    if not (path.exists() and path.stat().st_size):
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
             file.write(secrets.token_urlsafe(18))
     secret = path.read_text().strip()
     if len(secret) < SHORTEST_SECRET:

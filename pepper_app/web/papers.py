@@ -12,8 +12,8 @@ from pepper_app.records.journal_file import read_journal
 from pepper_app.records.papers import notices
 from pepper_app.records.report import Report
 from pepper_app.records.retention import MOST_DAYS, Unconfirmed
-from pepper_app.shop.shop import Shop
 from pepper_app.web.json_request import JsonRequest
+from pepper_app.web.shop import Shop
 
 
 def papers_api(shop: Shop) -> Blueprint:

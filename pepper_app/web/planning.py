@@ -5,13 +5,13 @@ from typing import Any
 from flask import Blueprint, Response
 
 from pepper_app.errors import UserError
-from pepper_app.shop.shop import Shop
 from pepper_app.site.arrangement import MOST_PRODUCTS, Arrangement
 from pepper_app.site.display import MOST_OBJECTS
 from pepper_app.site.furniture import Furniture, Shelves, Table
 from pepper_app.site.score import score
 from pepper_app.web.editing import DONE
 from pepper_app.web.json_request import JsonRequest, json_body
+from pepper_app.web.shop import Shop
 
 
 def planning_api(shop: Shop) -> Blueprint:

@@ -3,26 +3,30 @@
 import math
 import re
 import time
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from flask import Blueprint, request
 
-from pepper_app.attention.thresholds import THRESHOLDS
+from pepper_app.attention.belief import LOOKS_REMEMBERED
+from pepper_app.attention.observation import Gaze
 from pepper_app.errors import UserError
+from pepper_app.geometry import unit
+from pepper_app.interaction.inputs import Ordered, SeenFromAside, Switched, Switches
+from pepper_app.interaction.known_looks import Calibrate, TestDisplay
 from pepper_app.languages import LANGUAGES
-from pepper_app.shop.actions import objects_for_calibration
-from pepper_app.shop.event_log import EventLog
-from pepper_app.shop.player import Screen
-from pepper_app.shop.remote import LEASE, PARTS, Action, SessionEnded, Switches
-from pepper_app.shop.shop import Shop
-from pepper_app.site.behaviour_parser import COLOURS
+from pepper_app.site.actions import ACTIONS, COLOURS, Action, Target
 from pepper_app.site.model import Object, Site
+from pepper_app.site.wording import Text
 from pepper_app.web.editing import DONE
+from pepper_app.web.event_log import EventLog
 from pepper_app.web.json_request import JsonRequest
+from pepper_app.web.sessions import LEASE, SessionEnded
+from pepper_app.web.shop import Shop
 
 LONGEST_WAIT, POLL_PERIOD = 1.0, 0.01
-HOLD, LONGEST_POINT, FURTHEST_AHEAD = 2.0, 30.0, 600.0
-PROMPT = "Please look at the {name}."
+FURTHEST_AHEAD, MOST_ORDERS = 600.0, 100
 ENDED = f"Pepper took back control: it restarted, or heard nothing from here for {LEASE:g} s. Connect again."
 
 
@@ -31,81 +35,119 @@ def numbered(events: EventLog, after: int) -> list[dict[str, Any]]:
 
 
 def remote_api(shop: Shop) -> Blueprint:
-    api, remote = Blueprint("remote", __name__, url_prefix="/remote"), shop.remote
+    api, sessions = Blueprint("remote", __name__, url_prefix="/remote"), shop.sessions
     api.register_error_handler(SessionEnded, lambda error: ({"error": ENDED}, 410))
 
     @api.post("")
     def open_session() -> dict[str, Any]:
         after = shop.events.count
-        return {"session": remote.open(_switches(JsonRequest())), "after": after}
+        return {"session": sessions.open(_switches(JsonRequest())), "after": after}
 
     @api.put("/<session>")
     def switch(session: str) -> tuple[str, int]:
-        remote.renew(session, _switches(JsonRequest()))
+        shop.tell(Switched(sessions.renew(session), _switches(JsonRequest())))
         return DONE
 
     @api.delete("/<session>")
     def close_session(session: str) -> tuple[str, int]:
-        remote.close(session)
+        sessions.close(session)
         return DONE
 
     @api.get("/<session>")
     def news(session: str) -> dict[str, Any]:
         """Answers once there is an event, or the robot's time reaches `until`, or the partner's look changes."""
         after, until = request.args.get("after", 0, type=int), request.args.get("until", math.inf, type=float)
-        remote.renew(session)
-        deadline, look = time.monotonic() + LONGEST_WAIT, shop.looks.current
-        while shop.events.count <= after and remote.clock() < until and shop.looks.current is look:
+        sessions.renew(session)
+        deadline, look = time.monotonic() + LONGEST_WAIT, shop.view.look
+        while shop.events.count <= after and shop.clock() < until and shop.view.look is look:
             if time.monotonic() > deadline:
                 break
             time.sleep(POLL_PERIOD)
-        t, events, look = remote.clock(), numbered(shop.events, after), shop.looks.current  # so no look falls between
+        t, events, look = shop.clock(), numbered(shop.events, after), shop.view.look  # so no look falls between
         return {"t": t, "look": look and shop.events.dated(look).as_json(), "events": events}
 
     @api.post("/<session>")
     def act(session: str) -> dict[str, int]:
+        body, number = JsonRequest(), sessions.renew(session)
+        if shop.view.waiting_orders >= MOST_ORDERS:
+            raise UserError(f"{MOST_ORDERS} actions are waiting already. Let some of them start first.")
+        at = body.number("at", 0, round(shop.clock() + FURTHEST_AHEAD)) if body.has("at") else 0
+        action = _action(body, shop.site)
+        hold = body.number("hold", 0, action.HOLD[1]) if body.has("hold") else action.HOLD[0]
+        shop.tell(order := Ordered(number, next(sessions.order_numbers), action, hold, at))
+        return {"number": order.number}
+
+    @api.post("/<session>/gaze")
+    def see_from_aside(session: str) -> tuple[str, int]:
+        """One reading of the partner by a second camera, in the robot frame."""
         body = JsonRequest()
-        at = body.number("at", 0, round(remote.clock() + FURTHEST_AHEAD)) if body.has("at") else -math.inf
-        return {"number": remote.order(session, _action(body, shop), at)}
+        sessions.renew(session)
+        ray = np.array([body.number(axis, -1.01, 1.01) for axis in "xyz"])
+        if not ray.any():
+            raise UserError("Give x, y and z as the direction of the gaze.")
+        sigma = np.array([body.number(name, 0.01, 2) for name in ("sigma_yaw", "sigma_pitch")])
+        gaze = Gaze(0, np.zeros(3), unit(ray), sigma, eyes_closed=body.has("eyes_closed") and body.flag("eyes_closed"))
+        shop.post(SeenFromAside(body.number("t", 0, shop.clock() + 1), gaze))
+        return DONE
 
     return api
 
 
 def _switches(body: JsonRequest) -> Switches:
-    return Switches(body.flag("follow"), body.flag("behaviours"), body.flag("eye_colours"))
+    frames = body.has("frames") and body.flag("frames")
+    return Switches(body.flag("follow"), body.flag("behaviours"), body.flag("eye_colours"), frames)
 
 
-def _action(body: JsonRequest, shop: Shop) -> Action:
-    actions, site = shop.actions, shop.site
+def _action(body: JsonRequest, site: Site) -> Action:
+    given = _Arguments(body, site)
+    kind = ACTIONS[_one_of(body, "action", [name for name in ACTIONS if name != TestDisplay.NAME])]
+    if kind is not Calibrate:
+        return kind.read(given)
+    names = body.texts("objects", LOOKS_REMEMBERED) if body.has("objects") else []
+    return Calibrate(
+        given.words("prompt") if body.has("prompt") else None, tuple(_object(name, site).name for name in names)
+    )
 
-    def hold(longest: float) -> float:
-        return body.number("hold", 0, longest) if body.has("hold") else HOLD
 
-    def language(default: str) -> str:
-        return _one_of(body, "language", list(LANGUAGES)) if body.has("language") else default
+@dataclass(frozen=True)
+class _Arguments:
+    """A request's fields, as an action's arguments."""
 
-    match _one_of(body, "action", ["say", "look", "point", "light", "show", "stop", "mark", "calibrate"]):
-        case "say":
-            return actions.say(body.text("text"), language(site.language))
-        case "look":
-            watching = body.has("watching") and body.flag("watching")
-            return actions.look(_target(body, site), hold(THRESHOLDS.longest_glance), watching)
-        case "point":
-            return actions.point(_target(body, site), hold(LONGEST_POINT))
-        case "light":
-            return actions.light(_colour(body.text("colour")))
-        case "show" if body.has("object"):
-            return actions.show(Screen(_object(body.text("object"), site).name))
-        case "show":
-            return actions.show(Screen(message=body.text("text")))
-        case "stop":
-            return actions.stop(_one_of(body, "part", list(PARTS)))
-        case "mark":
-            return actions.mark(body.text("label"))
-    names = body.texts("objects", THRESHOLDS.looks_remembered) if body.has("objects") else []
-    objects, prompt = [_object(name, site) for name in names], body.optional_text("prompt")
-    spoken_in = language(site.language if prompt else "English")
-    return actions.calibrate(objects or objects_for_calibration(site), prompt or PROMPT, spoken_in)
+    body: JsonRequest
+    site: Site
+
+    def is_word(self, word: str) -> bool:
+        return word == "product" and self.body.has("object")
+
+    def text(self, name: str) -> str:
+        return self.body.text(name)
+
+    def words(self, name: str) -> Text:
+        language = _one_of(self.body, "language", list(LANGUAGES)) if self.body.has("language") else self.site.language
+        return Text(self.body.text(name), language)
+
+    def target(self) -> Target:
+        if not self.body.has("x"):
+            return Target(_object(self.body.text("object"), self.site).name)
+        place = tuple(self.body.number(axis, -10, 10) for axis in "xyz")
+        return Target(", ".join(f"{metres:g}" for metres in place), place)
+
+    def colour(self) -> int:
+        text, named = self.body.text("colour"), COLOURS | {"off": 0}
+        if re.fullmatch(r"#[0-9a-fA-F]{6}", text):
+            return int(text[1:], 16)
+        if text.casefold() not in named:
+            raise UserError(f"There is no colour '{text}'. Write one as #ff8000, or choose from {', '.join(named)}.")
+        return named[text.casefold()]
+
+    def seconds(self, most: float) -> float:
+        return self.body.number("seconds", 0, most)
+
+    def option(self, name: str, lowest: float, highest: float) -> float | None:
+        return self.body.number(name, lowest, highest) if self.body.has(name) else None
+
+    def flag(self, name: str) -> bool:
+        return self.body.has(name) and self.body.flag(name)
 
 
 def _one_of(body: JsonRequest, name: str, choices: list[str]) -> str:
@@ -120,19 +162,3 @@ def _object(name: str, site: Site) -> Object:
         return thing
     names = ", ".join(thing.name for thing in site.objects[:20]) or "none"
     raise UserError(f"This site has no object '{name}'. It has {names}.")
-
-
-def _target(body: JsonRequest, site: Site) -> Object:
-    if not body.has("x"):
-        return _object(body.text("object"), site)
-    place = tuple(body.number(axis, -10, 10) for axis in "xyz")
-    return Object(", ".join(f"{metres:g}" for metres in place), place)
-
-
-def _colour(text: str) -> int:
-    named = COLOURS | {"off": 0}
-    if re.fullmatch(r"#[0-9a-fA-F]{6}", text):
-        return int(text[1:], 16)
-    if text.casefold() not in named:
-        raise UserError(f"There is no colour '{text}'. Write one as #ff8000, or choose from {', '.join(named)}.")
-    return named[text.casefold()]

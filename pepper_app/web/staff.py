@@ -1,5 +1,7 @@
 """The API behind the staff page. docs/api.md describes it."""
 
+import math
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,9 +10,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
+from pepper_app.health.hardware import NO_PICTURE_FOR
+from pepper_app.interaction.inputs import HeadHeld, Ordered
+from pepper_app.interaction.known_looks import TestDisplay
+from pepper_app.interaction.orders import Stop
 from pepper_app.kinematics import within_limits
 from pepper_app.robot.link import RobotError
-from pepper_app.shop.shop import Shop
 from pepper_app.site.editor import CENTRE_ABOVE_BASE
 from pepper_app.site.locate import tapped_point
 from pepper_app.web.editing import DONE, editing_api
@@ -21,21 +26,32 @@ from pepper_app.web.overview import marks, overview
 from pepper_app.web.papers import papers_api
 from pepper_app.web.planning import planning_api
 from pepper_app.web.remote import numbered, remote_api
+from pepper_app.web.shop import Shop
+
+# A deployed copy is in releases/NAME/packages/pepper_app/web.
+_FOLDERS = Path(__file__).resolve().parts
+RELEASE = _FOLDERS[-5] if _FOLDERS[-6:-5] == ("releases",) else "not deployed"
 
 
 def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
-    api, panel = Blueprint("staff", __name__), shop.panel
+    api = Blueprint("staff", __name__)
     api.register_error_handler(RobotError, lambda error: ({"error": f"{error}. Try again in a moment."}, 503))
 
     @api.get("/health")
     def health() -> dict[str, Any]:
-        controls = panel.controls
-        pauses = sorted(controls.pauses) + (["resting"] if controls.resting else [])
-        problems, revision = shop.watchdog.problems, shop.editor.revision
-        status = {"problems": problems, "pauses": pauses, "counts": shop.counts, "revision": revision}
-        return status | {"remote_control": shop.remote.is_in_use}
+        view, sight = shop.view, shop.latest.sight
+        return {
+            "problems": view.problems,
+            "pauses": view.pauses,
+            "counts": shop.counts,
+            "revision": shop.editor.revision,
+            "remote_control": bool(view.sessions),
+            "release": RELEASE,
+            "display_test": shop.display_test.result,
+            "turned_degrees": round(math.degrees(sight.frame.joints.base_yaw)) if sight else 0,
+        }
 
-    api.register_blueprint(live_view(shop, lambda: health() | {"marks": marks(shop.latest.snapshot, shop.site)}))
+    api.register_blueprint(live_view(shop, lambda: health() | {"marks": marks(shop.latest.sight, shop.site)}))
     api.register_blueprint(editing_api(shop))
     api.register_blueprint(papers_api(shop))
     api.register_blueprint(planning_api(shop))
@@ -55,39 +71,65 @@ def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
 
     @api.put("/paused")
     def pause() -> tuple[str, int]:
-        panel.pause("staff", JsonRequest().flag("paused"))
+        shop.pause(JsonRequest().flag("paused"))
         return DONE
 
     @api.post("/behaviour")
     def start() -> dict[str, bool]:
         body = JsonRequest()
-        started = shop.dispatcher.tap(body.optional_text("name"), body.optional_text("product"), by_a_visitor=False)
-        return {"started": started.result(10)}
+        return {"started": shop.tap(body.optional_text("name"), body.optional_text("product"), by_a_visitor=False)}
+
+    def refuse_unless_it_can_wake() -> None:
+        """Outside its opening hours Pepper rests by itself, and wakes for staff."""
+        view = shop.view
+        if view.problems.keys() & {"neck", "battery"}:
+            raise UserError("Pepper's neck is hot, or its battery is low. Wait until it has cooled, or plug it in.")
+        if "resting" in view.pauses and not shop.site.hours:
+            raise UserError("Pepper is resting. Wake it with a double press of its chest button.")
 
     @api.put("/head")
     def aim() -> tuple[str, int]:
-        if "neck" in shop.watchdog.problems or panel.controls.resting:
-            raise UserError("Pepper is resting, or its neck is hot. Wake it, or wait until it has cooled.")
+        refuse_unless_it_can_wake()
         body = JsonRequest()
-        shop.display_set_up.aim(within_limits(body.number("yaw", -4, 4), body.number("pitch", -4, 4)))
+        shop.tell(HeadHeld(within_limits(body.number("yaw", -4, 4), body.number("pitch", -4, 4))))
         return DONE
 
     @api.delete("/head")
     def let_go() -> tuple[str, int]:
-        shop.display_set_up.aim(None)
+        shop.tell(HeadHeld(None))
+        return DONE
+
+    @api.get("/display-test")
+    def display_test() -> dict[str, Any]:
+        return {"running": shop.view.display_test, "last": shop.display_test.result}
+
+    @api.post("/display-test")
+    def test_the_display() -> tuple[str, int]:
+        refuse_unless_it_can_wake()
+        if not shop.site.objects or set(shop.view.pauses) - {"resting"}:
+            raise UserError("Pepper is paused, or nothing is on display. Resume it, and place the products first.")
+        shop.tell(Ordered(None, next(shop.sessions.order_numbers), TestDisplay()))
+        return DONE
+
+    @api.delete("/display-test")
+    def stop_the_test() -> tuple[str, int]:
+        if shop.view.display_test:
+            shop.tell(Ordered(None, next(shop.sessions.order_numbers), Stop("voice")))
         return DONE
 
     @api.post("/locate")
     def locate() -> dict[str, float]:
         """The place in the room under a tap in the picture. For a `known` product, the height is its own."""
-        body, site, head, snapshot = JsonRequest(), shop.site, panel.controls.held_head, shop.latest.snapshot
-        if snapshot is None or head is None or not snapshot.frame.steady:
+        body, site, head, sight = JsonRequest(), shop.site, shop.view.held_head, shop.latest.sight
+        if sight is None or shop.clock() - sight.frame.t > NO_PICTURE_FOR or "naoqi" in shop.view.problems:
+            raise UserError("This picture is old, as Pepper sends no new ones. Wait until it does, and tap again.")
+        if head is None or not sight.frame.steady:
             raise UserError("Pepper's head is not holding still. Turn it to the display, wait a moment and tap again.")
-        shop.display_set_up.aim(head)  # staff are still at work, so the hold starts again
+        shop.tell(HeadHeld(head))  # staff are still at work, so the hold starts again
         known = site.find(body.optional_text("known") or "")
         height = known.position[2] - CENTRE_ABOVE_BASE if known else body.number("height", 0, 2.5)
         pixel = np.array([body.number("x", 0, 640), body.number("y", 0, 480)])
-        point = tapped_point(site, snapshot.frame.joints, pixel, height, body.optional_text("in_line_with"))
+        point = tapped_point(site, sight.frame.joints, pixel, height, body.optional_text("in_line_with"))
         return dict(zip("xyz", point.tolist(), strict=True))
 
     def point(body: JsonRequest) -> Array:
@@ -95,7 +137,7 @@ def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
 
     @api.post("/objects")
     def place() -> tuple[str, int]:
-        if "moved" in shop.watchdog.problems and shop.site.objects:
+        if "moved" in shop.view.problems and shop.site.objects:
             raise UserError("Pepper has been moved. Realign it first.")
         shop.editor.place(JsonRequest().text("name"), point(JsonRequest()))
         return DONE
@@ -113,7 +155,8 @@ def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
     @api.post("/realign")
     def realign() -> tuple[str, int]:
         shop.editor.realign({product.text("name"): point(product) for product in JsonRequest().pair("products")})
-        return put_back()
+        shop.position.accept(as_it_faces=False)
+        return DONE
 
     @api.post("/put-back")
     def put_back() -> tuple[str, int]:

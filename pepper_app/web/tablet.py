@@ -5,12 +5,14 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, request
 
-from pepper_app.shop.player import Screen
-from pepper_app.shop.shop import Shop
-from pepper_app.site.behaviour import OnTap
+from pepper_app.commands import Screen
+from pepper_app.errors import UserError
+from pepper_app.interaction.inputs import LanguageChosen
+from pepper_app.languages import LANGUAGES
 from pepper_app.site.model import Site
 from pepper_app.site.pictures import for_a_page, version_of
 from pepper_app.web.json_request import JsonRequest
+from pepper_app.web.shop import Shop
 
 BLINDING = {"naoqi", "camera", "slow"}  # with one of these faults, Pepper would not answer a look
 
@@ -23,29 +25,36 @@ def tablet_api(shop: Shop) -> Blueprint:
         """The staff page's `preview` may ask for any product's card, and is no sign that the real tablet works."""
         if "preview" not in request.args:
             shop.tablet.check_in()
-        controls, problems = shop.panel.controls, shop.watchdog.problems
-        site, playing = controls.site, shop.actions.screen or shop.player.screen
-        now = Screen(request.args["product"]) if "product" in request.args else playing
+        view = shop.view
+        site, now = view.site, Screen(request.args["product"]) if "product" in request.args else view.screen
         shown = _card(site, now.product) if now.product and now.product in site.products else None
-        other = (
-            product_tile(site, now.runner_up) if shown and now.runner_up and now.runner_up in site.products else None
-        )
+        others = [product_tile(site, name) for name in now.others if shown and name in site.products]
         tiles = [
-            {"name": behaviour.name, "label": behaviour.trigger.label}
+            {"name": behaviour.name, "label": behaviour.trigger.cue}
             for behaviour in site.behaviours
-            if isinstance(behaviour.trigger, OnTap) and behaviour.needs_product == bool(shown)
+            if behaviour.trigger.kind == "tap" and behaviour.needs_product == bool(shown)
         ]
+        spoken = [name for name in shop.site.languages if name in shop.speaking.voices]
         return {
             "language": site.page_language,
+            "languages": [
+                {"key": name, "name": LANGUAGES[name].own_name}
+                for name in spoken
+                if name != site.language and not view.is_scripted
+            ],
             "texts": site.tablet,
             "store": store_looks(site),
-            "watching": not (controls.paused or problems.keys() & BLINDING) and shop.latest.count > 0,
+            "watching": not (view.pauses or view.problems.keys() & BLINDING) and shop.latest.count > 0,
+            "listens": site.listen,
+            "hears": view.is_listening,
             "product": shown,
-            "runner_up": other,
-            "asking": now.asking and other is not None,
+            "others": others,
+            "asking": now.asking and bool(others),
+            "topic": now.topic,
             "message": now.message,
-            "tiles": [] if controls.paused or not controls.behaviours or "naoqi" in problems else tiles,
-            "products": [product_tile(site, name) for name in site.products],
+            "scripted": view.is_scripted,
+            "tiles": tiles if view.plays_behaviours and not view.is_scripted and "naoqi" not in view.problems else [],
+            "products": [] if view.is_scripted else [product_tile(site, name) for name in site.products],
         }
 
     @api.get("/image")
@@ -60,7 +69,15 @@ def tablet_api(shop: Shop) -> Blueprint:
     @api.post("/tap")
     def tap() -> dict[str, bool]:
         body = JsonRequest()
-        return {"started": shop.dispatcher.tap(body.optional_text("tile"), body.optional_text("product")).result(10)}
+        topic = int(body.number("topic", 0, 1e12)) if body.has("topic") else None
+        return {"started": shop.tap(body.optional_text("tile"), body.optional_text("product"), topic)}
+
+    @api.post("/language")
+    def choose_language() -> dict[str, str]:
+        if (language := JsonRequest().text("language")) not in shop.site.languages:
+            raise UserError(f"This site has no {language}. Choose from {', '.join(shop.site.languages)}.")
+        shop.tell(LanguageChosen(language))
+        return {"language": language}
 
     return api
 
@@ -77,7 +94,7 @@ def product_tile(site: Site, name: str) -> dict[str, Any]:
 
 def _card(site: Site, name: str) -> dict[str, Any]:
     product = site.products[name]
-    details = [[site.catalogue.headings[column], text] for column in site.card if (text := product.cells.get(column))]
+    details = [[site.card_headings[column], text] for column in site.card if (text := product.cells.get(column))]
     return product_tile(site, name) | {"description": product.description, "details": details}
 
 

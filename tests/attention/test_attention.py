@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis.strategies import booleans, floats, integers, lists, sampled_from, tuples
 from stories import PLACES, SITE, Story, person
 
-from pepper_app.attention.machine import TRANSITIONS, Attention, diagram
-from pepper_app.attention.thresholds import Thresholds
+from pepper_app.attention.machine import TRANSITIONS, diagram
 
 
 @pytest.fixture(params=[3, 10, 30])
@@ -73,9 +72,8 @@ def test_a_long_look_at_the_tablet_that_wavers_towards_the_table_selects_nothing
     assert glances(-8) == ["apple"], "from the start, such a reading is a look at the table"
 
 
-def test_a_look_too_vague_for_a_question_stays_unsure(engaged):
+def test_a_look_too_vague_for_any_one_object_leaves_them_all_in_doubt(engaged):
     engaged.play(4, person("between", sigma=25))
-    assert engaged.glances == []
     assert engaged.decision.belief.sum() == pytest.approx(1)
     assert engaged.decision.belief.max() < 0.5
 
@@ -149,11 +147,17 @@ def test_any_story_follows_the_diagram_and_ends_idle(fps, scenes):
     assert story.states[-1] == "idle"
 
 
-def test_other_thresholds_give_other_decisions():
-    story = Story(10)
-    story.attention = Attention(SITE, Thresholds(eye_contact_hold=3))
-    assert story.play(2, person("robot")).states == ["idle"]
-    assert story.play(2, person("robot")).states == ["idle", "mutual_gaze"]
+def test_a_sites_timing_gives_other_decisions():
+    story = Story(10, site=replace(SITE, timing=replace(SITE.timing, dwell=3))).play(2, person("robot"))
+    assert story.play(2, person("mug")).glances == []
+    assert story.play(2, person("mug")).glances == ["mug"]
+
+
+@pytest.mark.parametrize("after", [0.35, 0.5, 0.6])
+def test_a_change_of_mind_within_half_a_second_redirects_the_glance(after):
+    story, chosen = Story(15).play(2, person("robot")).play(after, person("mug")), []
+    story.play(2, person("jar"), until=lambda decision: chosen.append(story.attention.chosen))
+    assert (story.glances, story.states[-1], len(list(filter(None, chosen)))) == (["jar"], "target_reached", 1)
 
 
 def test_the_docs_diagram_is_the_machines():

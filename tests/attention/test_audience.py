@@ -23,7 +23,7 @@ def has_a_partner(decision):
 def test_a_steady_look_at_an_object_is_followed_without_eye_contact(fps):
     story = Story(fps).play(6, person("mug")).play(6, person("jar"))
     assert story.glances == ["mug", "jar"]
-    assert [one.made_eye_contact for one in story.decision.people] == [False]
+    assert [one.made_eye_contact for one in story.people] == [False]
 
 
 def test_a_lab_may_require_eye_contact(fps):
@@ -41,16 +41,16 @@ def test_someone_far_behind_the_display_is_not_followed(fps):
 def test_a_passer_by_is_left_alone(fps, looks_at, speed):
     story, lingering = Story(fps), set()
     story.play(
-        2 / speed, person(looks_at, y=-0.5), walking=(0, speed, 0), until=lambda now: lingering.add(now.lingering)
+        2 / speed, person(looks_at, y=-0.5), walking=(0, speed, 0), until=lambda now: lingering.update(story.lingering)
     )
-    assert (story.states, lingering, len(story.decision.people)) == (["idle"], {None}, 1)
+    assert (story.states, lingering, len(story.people)) == (["idle"], set(), 1)
 
 
 def test_someone_who_lingers_is_noticed_and_faced(fps):
     lingerer = person("ceiling", y=0.35)
     story = Story(fps).play(2, lingerer)
-    assert story.decision.lingering is None
-    assert story.play(3, lingerer).decision.lingering == story.decision.people[0].id
+    assert not story.lingering
+    assert story.play(3, lingerer).lingering == story.people
     assert story.head[0] == pytest.approx(0.26, abs=0.05)
 
 
@@ -80,7 +80,7 @@ def test_a_companion_outside_the_picture_is_found(fps, side):
 def test_a_companion_of_another_height_is_found(fps, height, other):
     near, beside = person("robot", x=0.9, z=height), person("ceiling", 2, x=1.3, y=-0.45, z=other)
     story = Story(fps).play(8, near, until=has_a_partner).play(1, near).play(5, near, beside)
-    assert len(story.decision.people) == 2
+    assert len(story.people) == 2
 
 
 def test_the_back_row_yields_to_someone_at_the_display(fps):
@@ -95,7 +95,7 @@ def test_a_face_that_never_moves_is_scenery_and_the_search_goes_on(fps):
     story.posters = (person("robot", 9, x=1.8),)
     story.play(20).play(30, until=lambda decision: yaws.append(decision.head[0]))
     assert story.states == ["idle", "mutual_gaze", "return_to_neutral", "idle"]
-    assert [one.is_scenery for one in story.decision.people] == [True]
+    assert [one.stance.is_scenery for one in story.people] == [True]
     assert np.ptp(yaws) > 1.4
 
 
@@ -158,7 +158,7 @@ def test_one_person_is_one_whatever_becomes_of_their_track(fps):
     story, ids = Story(fps), set()
 
     def note(decision):
-        ids.update(one.id for one in decision.people)
+        ids.update(one.id for one in story.people)
 
     story.play(2, person("robot"), until=note).play(2, person("robot"), person("robot", 2, y=0.03), until=note)
     story.play(6, until=note).play(5, person("robot", 3, y=0.2), until=note)
@@ -167,15 +167,13 @@ def test_one_person_is_one_whatever_becomes_of_their_track(fps):
 
 def test_a_walker_who_outruns_their_track_is_one_person():
     story = Story(3, stuck=True).play(0.3, person("robot", x=1.9, y=0.3)).play(0.3, person("robot", x=1.6, y=0.05))
-    story.tell(in_view=(1, 2)).play(2, person("robot", 2, x=1.4, y=-0.15))
-    assert len(story.decision.people) == 1
+    story.also_in_view = (1, 2)
+    story.play(2, person("robot", 2, x=1.4, y=-0.15))
+    assert len(story.people) == 1
 
 
 def test_two_people_side_by_side_are_two(fps):
-    assert (
-        len(Story(fps).play(2, person("robot")).play(2, person("robot"), person("robot", 2, y=0.3)).decision.people)
-        == 2
-    )
+    assert len(Story(fps).play(2, person("robot")).play(2, person("robot"), person("robot", 2, y=0.3)).people) == 2
 
 
 def test_a_minute_between_visitors_is_no_lull():

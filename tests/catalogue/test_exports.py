@@ -190,7 +190,9 @@ def test_markup_goes_and_other_brackets_stay():
 def test_any_column_can_be_spoken(place, tmp_path):
     (tmp_path / "say.yaml").write_text('when: {object: any}\nsteps: [say: "{name}: {Allergènes}, {best_before}"]')
     site = place("name,Allergènes,Best before\nCake,Noix,May", "cake", more="behaviours: [say.yaml]")
-    assert site.behaviours[0].steps[0].text.about(site.products["cake"]) == "Cake: Noix, May"
+    assert list(next(site.behaviours[0].actions).text.filled(site.products["cake"].text_of)) == [
+        ("Cake: Noix, May", True)
+    ]
     with pytest.raises(UserError, match="Did you mean 'allergens'"):
         place("name,allergens\nCake,Nuts", "cake", more="behaviours: [say.yaml]")
 

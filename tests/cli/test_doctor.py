@@ -36,16 +36,17 @@ def test_a_healthy_robot_passes_untouched_and_gets_the_warning_about_port_9559(r
     assert findings["focused activity"].startswith("note vendor/store")
     assert findings["clock"].startswith(f"ok {datetime.now(UTC):%Y}")
     assert findings["time zone"].startswith("note UTC")
-    assert findings["charging flap"].startswith("note Closed")
-    assert not robot.world.awareness_paused
+    assert findings["charging flap"].startswith("ok closed")
+    assert robot.world.awareness_runs
     assert robot.services["ALVideoDevice"].getSubscribers() == []
 
 
 def test_each_failure_says_how_to_mend_it(robot):
     robot.services["ALMotion"].rest()
     robot.services["ALMemory"].insertData("Device/SubDeviceList/HeadPitch/Temperature/Sensor/Status", 1)
-    robot.world.washed_out = True
+    robot.world.washed_out = robot.world.flap_is_open = True
     findings = robot.findings(status=1)
+    assert "Close it" in findings["charging flap"]
     for check, mend in {"head stiffness": "chest button", "temperatures": "rest for 20", "camera": "windows"}.items():
         assert findings[check].startswith("FAIL")
         assert mend in findings[check]
@@ -61,7 +62,9 @@ def test_first_day_moves_the_robot_hands_it_back_and_writes_a_small_file(robot, 
     text = (tmp_path / "first-day.json").read_text()
     report = json.loads(text)
     checks = {check["check"]: check["status"] for check in report["checks"]}
-    assert {checks[name] for name in ("camera", "head turn", "head hold", "eyes", "left arm", "right arm")} == {"ok"}
+    assert {
+        checks[name] for name in ("camera", "head turn", "head hold", "eyes", "speech", "left arm", "right arm")
+    } == {"ok"}
     assert "numpy" in report["computer"]["libraries"]
     assert "Data not found" in report["naoqi"]["ALMemory.getData(RobotConfig/Body/Type)"]["error"]
     assert len(text) < 10_000 and str(tmp_path) not in text

@@ -52,8 +52,8 @@ def test_it_waits_for_naoqi_follows_gaze_reports_frames_and_hands_the_robot_back
         assert Telemetry(link).recall("Status")["pid"] == process.pid
         process.send_signal(signal.SIGTERM)
         assert process.wait(60) == 0
-        assert not link.call("ALBasicAwareness", "isAwarenessPaused")
-    assert secret not in logged("stopped").string
+        assert link.call("ALBasicAwareness", "isEnabled")
+    assert not [word for word in (secret, '"said"', '"heard"') if word in logged("stopped").string]
 
 
 def test_with_a_mistake_in_its_only_site_it_still_serves_the_staff_page_and_says_so(service, start, url, tmp_path):

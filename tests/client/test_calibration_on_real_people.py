@@ -8,8 +8,8 @@ import pytest
 from pepper_app.attention.belief import PersonalError
 from pepper_app.attention.observation import in_robot_frame
 from pepper_app.geometry import angle_between
+from pepper_app.interaction.known_looks import CALIBRATION_LOOKS, FURTHEST_KNOWN_LOOK, spread_out
 from pepper_app.kinematics import Joints
-from pepper_app.shop.actions import CALIBRATION_LOOKS, FURTHEST_KNOWN_LOOK, spread_out
 from pepper_tools.dataset import half, load_dataset
 from pepper_tools.evaluate.frames import labelled_face
 
@@ -29,7 +29,7 @@ def errors_before_and_after(samples, finder):
     for index in taught:
         gaze = looks[names[index]][0][0]
         if angle_between(gaze.ray, objects[index] - gaze.eyes) <= FURTHEST_KNOWN_LOOK:
-            personal.learn_at(objects[index], gaze, objects, joints)
+            personal.learn_at(objects[index], gaze, joints)
     for gaze, sample in (look for index, name in enumerate(names) if index not in taught for look in looks[name]):
         rays = np.array([gaze.ray, personal.weigh(gaze, objects, joints).corrected.ray])
         yield np.degrees(angle_between(rays, robot_from_camera.rotation @ sample.gaze))

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import threading
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -16,10 +16,8 @@ from conftest import eventually, free_port
 from pepper_app import client
 from pepper_app.client import PepperError, connect
 from pepper_app.kinematics import Joints
-from pepper_app.runtime.recording import Recorder, replay
-from pepper_app.shop import remote
-from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.parser import load_site
+from pepper_app.web import sessions
 from pepper_tools.sim import participant
 from pepper_tools.sim.lab import Lab
 from pepper_tools.sim.world import WHITE
@@ -42,6 +40,10 @@ def pepper(lab):
     with connect(lab.address, follow=False) as pepper:
         assert pepper.wait_for_eye_contact(timeout=30)
         yield pepper
+
+
+def follows(lab):
+    return lab.application.core.attention.follows
 
 
 def happened(pepper, **fields):
@@ -85,9 +87,9 @@ def test_a_glance_is_held_and_one_that_is_watching_keeps_the_face_in_view(lab, p
     place = np.array([1.0, 1.2, 0.8], np.float32)
     for watching in (False, True):
         cue = pepper.look_at(place, hold=3, watching=watching)
-        eventually(lambda: lab.shop.latest.snapshot.decision.state == "target_reached")
+        eventually(lambda: lab.shop.view.decision.state == "target_reached")
         pepper.sleep(1)
-        seen = lab.shop.latest.snapshot
+        seen = lab.shop.latest.sight
         assert bool(seen.faces) == watching
         assert seen.frame.joints.head_yaw == pytest.approx(0.3 if watching else Joints().aim(place)[0], abs=0.06)
         assert 3 < cue.wait() - cue.started < 5
@@ -118,10 +120,10 @@ def test_lights_the_tablet_and_markers(lab, pepper):
     eventually(lambda: lab.world.eye_colour == 0)
     pepper.show("Trial 3")
     pepper.show(card="Mug")
-    assert lab.shop.actions.screen.product == "mug"
+    assert lab.shop.view.screen.product == "mug"
     pepper.stop()
     eventually(lambda: lab.world.eye_colour == WHITE)
-    assert lab.shop.actions.screen is None
+    assert not lab.shop.view.is_scripted
     cue = pepper.mark("été, 1")
     (marker,) = happened(pepper, event="marker")
     assert (marker["label"], marker["t"]) == ("été, 1", cue.started)
@@ -139,22 +141,22 @@ def test_pepper_is_itself_again_when_a_script_is_killed(lab, monkeypatch):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script, lab.address], **pipes) as process:
         process.stdout.readline()
-        assert (lab.shop.panel.controls.follow, lab.shop.panel.controls.script_colour) == (False, 0xFF0000)
+        assert (follows(lab), lab.shop.view.eye_colour) == (False, 0xFF0000)
         process.kill()
-    monkeypatch.setattr(remote, "LEASE", 0.5)
-    eventually(lambda: lab.shop.panel.controls.behaviours and lab.shop.actions.screen is None)
-    assert (lab.shop.panel.controls.follow, lab.shop.panel.controls.script_colour) == (True, None)
+    monkeypatch.setattr(sessions, "LEASE", 0.5)
+    eventually(lambda: lab.shop.view.plays_behaviours and not lab.shop.view.is_scripted)
+    assert follows(lab) and lab.shop.view.eye_colour != 0xFF0000
     eventually(lambda: lab.world.arms.angles["LShoulderPitch"] > 1.5)
 
 
 def test_a_busy_script_keeps_control_and_a_silent_one_is_told_that_it_lost_it(lab, monkeypatch):
     monkeypatch.setattr(client, "HEARTBEAT", 0.1)
-    monkeypatch.setattr(remote, "LEASE", 2)
+    monkeypatch.setattr(sessions, "LEASE", 2)
     with connect(lab.address, follow=False) as pepper:
         threading.Event().wait(3)
-        assert not lab.shop.panel.controls.follow
-        monkeypatch.setattr(remote, "LEASE", 0)
-        eventually(lambda: lab.shop.panel.controls.follow)
+        assert not follows(lab)
+        monkeypatch.setattr(sessions, "LEASE", 0)
+        eventually(lambda: follows(lab))
         with pytest.raises(PepperError, match="took back control"):
             pepper.say("Hello")
 
@@ -164,7 +166,7 @@ def test_a_script_that_only_listens_changes_nothing_for_another(lab, pepper):
     with connect(lab.address) as listener:
         pepper.mark("one")
         assert happened(listener, label="one")
-    assert (lab.shop.panel.controls.follow, lab.shop.panel.controls.script_colour) == (False, 0x00FF00)
+    assert (follows(lab), lab.shop.view.eye_colour) == (False, 0x00FF00)
 
 
 @pytest.mark.parametrize(
@@ -193,10 +195,10 @@ def test_what_the_robot_cannot_do_is_no_success(lab, pepper):
     with pytest.raises(PepperError, match="arm did not get there"):
         pepper.point_at("vase", hold=0).wait()
     lab.world.arms_blocked = False
-    lab.shop.panel.pause("staff", True)
+    lab.shop.pause(True)
     with pytest.raises(PepperError, match=r"paused \(staff\)"):
         pepper.look_at("mug")
-    lab.shop.panel.pause("staff", False)
+    lab.shop.pause(False)
 
 
 def test_the_shortest_script(lab):
@@ -214,19 +216,6 @@ def test_links_as_people_paste_them(lab, monkeypatch):
     for link, told in wrong.items():
         with pytest.raises(PepperError, match=told):
             connect(link)
-
-
-def test_a_scripted_session_replays(finder, tmp_path):
-    with Lab(load_site("table"), finder, seed=1, fps=5) as lab, closing(Recorder(tmp_path / "a.jsonl")) as recorder:
-        lab.shop.events.subscribe(Snapshot, recorder.on_snapshot)
-        with lab.running() as link, connect(link, follow=False) as pepper:
-            pepper.wait_for_eye_contact(timeout=20)
-            pepper.say("Look at the mug.")
-            assert pepper.wait_for_look(timeout=5)
-            pepper.look_at((1, -1, 0.8), hold=0.5, watching=True).wait()
-    states = [(one.t, one.state, one.object) for _, one in lab.shop.events.announcements() if one.NAME == "state"]
-    assert [(one.t, one.state, one.object) for one in replay(tmp_path / "a.jsonl")] == states
-    assert {name for *_, name in states} == {None, "1, -1, 0.8"}
 
 
 @pytest.mark.slow

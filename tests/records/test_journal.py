@@ -6,12 +6,15 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 import pytest
 from shop_day import TABLE
+from stories import person
 
+from pepper_app.geometry import unit
 from pepper_app.records import journal as journal_module
 from pepper_app.records.journal import Journal
 from pepper_app.records.report import Report
@@ -29,7 +32,7 @@ def rows(path, query):
 def test_a_visit_is_one_row_however_often_pepper_looks_away(day):
     assert day.follows_gaze_within(8)
     day.run(5)
-    day.shop.dispatcher.tap("show-me", "jar")
+    day.shop.tap("show-me", "jar")
     day.look("robot").run(6)
     day.leave().run(15)
     ((at, seconds, *counts),) = rows(day.shop.journal.path, "SELECT at, seconds, eye_contact, looks, taps FROM visits")
@@ -95,7 +98,10 @@ WRITER = """
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from dataclasses import replace
 import numpy as np
+from stories import person
+from pepper_app.geometry import unit
 from pepper_app.site.editor import Editor
 from pepper_app.records.journal import Journal
 from pepper_app.records.visit import Look, Visit
@@ -131,7 +137,7 @@ def test_kills_at_random_moments_leave_the_journal_and_the_site_whole(tmp_path, 
 def test_staff_see_the_unlisted_places_that_pepper_followed(open_day):
     day = open_day("follow_unlisted: true")
     day.look("robot").run(2)
-    day.visitor.look_at(day.clock.t, np.array([0.5, -1.2, 1.7]))
+    day.play(0, replace(person("robot"), ray=unit(np.array([-0.8, -1.2, 0.15])), eye_contact=0))
     assert day.run(5, lambda: day.happened(state="target_reached", object=None))
     (event,) = day.happened(state="target_reached")
     assert day.world.joints().head_yaw < -0.5

@@ -6,8 +6,11 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from staging import forearm_miss_degrees
 
+from pepper_app.commands import Command, Reach
 from pepper_app.kinematics import Joints
 from pepper_app.robot.arms import Arms
+from pepper_app.robot.camera import Camera
+from pepper_app.robot.head import RobotHead
 from pepper_app.site.model import Site
 from pepper_tools.sim.arms import STANDING
 from pepper_tools.sim.services import DirectLink, naoqi
@@ -19,9 +22,19 @@ def world():
     return World(Site(), np.random.default_rng(0), SteppedClock())
 
 
+def arms_of(world):
+    link = DirectLink(naoqi(world))
+    (head := RobotHead(link, Camera(link, 5, world.clock))).reclaim()
+    return lambda: Arms(link, world.clock, lambda report: None, head)
+
+
+def point(arms, target):
+    arms.take(Command("arm", 1, None if target is None else Reach(tuple(target))))
+
+
 def run(world, arms, seconds):
     for _ in range(round(seconds * 10)):
-        arms.move()
+        arms.work()
         world.clock.t += 0.1
 
 
@@ -39,26 +52,22 @@ def test_the_shoulder_alone_misses_as_on_the_real_robot(world):
 def test_the_forearm_points_at_anything_that_pepper_can_see(world, x, y, z):
     target = np.array([x, y, z])
     assume(np.hypot(x, y) > 0.45 and Joints().can_see(target))
-    arms = Arms(DirectLink(naoqi(world)), world.clock)
-    arms.point(target)
+    arms = arms_of(world)()
+    point(arms, target)
     run(world, arms, 3)
     assert forearm_miss_degrees(world, target) < 8
-    arms.lower()
+    point(arms, None)
     run(world, arms, 3)
     assert (world.arms.angles, world.arms.commands_out_of_range) == (STANDING, 0)
 
 
 def test_an_arm_that_was_blocked_and_points_again_neither_drops_nor_is_forgotten(world):
-    link, target = DirectLink(naoqi(world)), np.array([0.6, 0.3, 0.8])
-    arms = Arms(link, world.clock)
-    for order, blocked in [
-        (lambda: arms.point(target), False),
-        (arms.lower, True),
-        (lambda: arms.point(target), False),
-    ]:
+    new_arms, target = arms_of(world), np.array([0.6, 0.3, 0.8])
+    arms = new_arms()
+    for place, blocked in [(target, False), (None, True), (target, False)]:
         world.arms_blocked = blocked
-        order()
+        point(arms, place)
         run(world, arms, 3)
     assert forearm_miss_degrees(world, target) < 8
-    run(world, Arms(link, world.clock), 3)
+    run(world, new_arms(), 3)
     assert world.arms.angles == STANDING, "even by the next run, after a crash"

@@ -11,10 +11,12 @@ import numpy as np
 import pytest
 from conftest import eventually
 
+from pepper_app.commands import Colour, Command
 from pepper_app.errors import UserError
 from pepper_app.robot.camera import Camera
 from pepper_app.robot.capture import Capture
 from pepper_app.robot.connect import connect, full_url
+from pepper_app.robot.eyes import Eyes
 from pepper_app.robot.head import RobotHead
 from pepper_app.robot.life import ABILITIES
 from pepper_app.robot.link import MissingService, RobotError
@@ -42,6 +44,7 @@ def robot(request):
             link=link,
             call=link.call,
             camera=camera,
+            eyes=Eyes(link, world.clock, print),
             pepper=RobotHead(link, camera),
         )
 
@@ -54,14 +57,14 @@ def picture(camera):
 def test_the_robot_is_left_as_it_was_found(robot):
     robot.call("ALMotion", "setStiffnesses", "Head", 0.6)
     with robot.pepper as pepper:
-        assert robot.world.awareness_paused
-        pepper.eyes.show(0x00FF00)
-        pepper.eyes.send()
+        assert not robot.world.perceives_people
+        robot.eyes.take(Command("eyes", 0, Colour(0x00FF00)))
+        robot.eyes.work()
         pepper.turn_head(1.6, 0.44, 0.3)
         eventually(lambda: robot.world.joints().head_yaw > 1.59)
         assert robot.world.eye_colour == 0x00FF00
         assert picture(pepper.camera).yuv.shape == (480, 640, 2)
-    assert (robot.world.awareness_paused, robot.world.eye_colour) == (False, WHITE)
+    assert (robot.world.awareness_runs, robot.world.eye_colour) == (True, WHITE)
     assert robot.world.neck.stiffness == pytest.approx(0.6)
     assert abs(robot.world.joints().head_yaw) < 0.7
     assert robot.world.neck.commands_out_of_range == 0
@@ -99,13 +102,14 @@ def test_the_service_does_not_wake_a_resting_robot(robot):
 
 def test_the_head_and_eyes_are_taken_again_after_life_changes_state(robot):
     with robot.pepper as pepper:
-        pepper.eyes.show(0xFF)
-        pepper.eyes.send()
+        robot.eyes.take(Command("eyes", 0, Colour(0xFF)))
+        robot.eyes.work()
         robot.call("ALAutonomousLife", "setState", "interactive")
-        assert not robot.world.awareness_paused
-        pepper.reclaim()
-        pepper.eyes.send()
-        assert (robot.world.awareness_paused, robot.world.eye_colour) == (True, 0xFF)
+        assert robot.world.awareness_runs
+        assert pepper.reclaim()
+        robot.eyes.resend()
+        robot.eyes.work()
+        assert (robot.world.awareness_runs, robot.world.eye_colour) == (False, 0xFF)
 
 
 def test_handles_left_by_crashes_are_freed_and_other_programs_keep_theirs(robot):

@@ -23,7 +23,7 @@ def reached(happened):
 
 
 def test_the_headless_demo_walks_every_state_and_reaches_three_objects(cli):
-    happened = events(cli("demo", "--headless", "--seconds", 40, "--json"))
+    happened = events(cli("demo", "--headless", "--seconds", 32, "--json"))
     assert happened[0] == {"t": 0, "utc": ANY, "event": "state", "state": "idle", "object": None}
     assert {event["state"] for event in happened if event["event"] == "state"} == set(State)
     assert {"event": "simulated", "visitor": 1, "looks_at": "robot"}.items() <= happened[2].items()
@@ -32,7 +32,9 @@ def test_the_headless_demo_walks_every_state_and_reaches_three_objects(cli):
 
 def test_a_video_stands_in_for_the_visitor(cli, tmp_path):
     Stage((1.3, 0)).look_at([0.55, -0.3, 0.8], t=2.5).film(tmp_path / "visitor.mp4", 45)
-    glances = reached(events(cli("demo", "--headless", "--seconds", 5, "--json", "--video", "visitor.mp4")))
+    glances = reached(
+        events(cli("demo", "--headless", "--seconds", 5, "--json", "--site", "table", "--video", "visitor.mp4"))
+    )
     assert glances in (["bottle"], ["jar"]), "one glance, to that side; the trials measure near against far"
 
 
@@ -51,10 +53,10 @@ def test_run_follows_gaze_over_qi_and_gives_the_robot_back_on_sigterm(start, ref
     assert any(event.get("state") == "target_reached" for event in happened)
     assert "Another copy" in refusal("run", "--robot", url, "--site", "table")
     with closing(QiLink(url)) as link:
-        assert link.call("ALBasicAwareness", "isAwarenessPaused")
+        assert not link.call("ALBasicAwareness", "isEnabled")
         application.send_signal(signal.SIGTERM)
         assert application.wait(60) == 0
-        assert not link.call("ALBasicAwareness", "isAwarenessPaused")
+        assert link.call("ALBasicAwareness", "isEnabled")
         assert link.call("ALVideoDevice", "getSubscribers") == []
 
 

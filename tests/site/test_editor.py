@@ -70,7 +70,7 @@ def test_a_behaviour_or_picture_that_changes_or_appears_takes_effect(editor, tmp
     assert "site.yaml, line 6: there is no file 'own.yaml'" in editor.reload()
     for words in ("Hello", "Howdy"):
         (tmp_path / "own.yaml").write_text(f"when: {{idle: 5}}\nsteps: [say: {words}]")
-        assert (editor.reload(), editor.file.site.behaviours[0].steps[0].text.template) == (None, words)
+        assert (editor.reload(), next(editor.file.site.behaviours[0].actions).about) == (None, words)
     (tmp_path / "tea.jpg").write_bytes(PORTRAIT.read_bytes())
     editor.reload()
     assert editor.file.site.products["Tea"].image == tmp_path / "tea.jpg"

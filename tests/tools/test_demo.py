@@ -10,17 +10,17 @@ import numpy as np
 import pytest
 from conftest import eventually
 
-from pepper_app.attention.decision import Certainty
+from pepper_app.interaction.events import Certainty, ObjectChosen
 from pepper_app.runtime.assembly import Setup
-from pepper_app.shop.events import ObjectChosen, StateEntered
 from pepper_app.site.parser import EXAMPLES, load_site
 from pepper_app.states import State
 from pepper_tools.demo import webcam
 from pepper_tools.demo.main import for_a_day
-from pepper_tools.demo.referee import Referee
 from pepper_tools.demo.server import demo_app
 from pepper_tools.demo.show import FPS, Show
-from pepper_tools.sim.cast import SimulatedLook
+from pepper_tools.sim.cast import Own, SimulatedLook
+from pepper_tools.sim.referee import Referee
+from pepper_tools.sim.world import SteppedClock, World
 
 
 @pytest.fixture
@@ -80,15 +80,50 @@ def test_a_click_while_the_visitor_leaves_is_answered(open_demo, tmp_path):
     assert show.moment["score"] == {"right": 2}
 
 
+def test_verdicts_agree_with_peppers_choices_over_repeated_and_neighbouring_clicks(open_demo):
+    (show, client), choices = open_demo(), []
+    show.shop.events.subscribe(ObjectChosen, choices.append)
+    for index in (1, 1, 4, 1, 4, 4):
+        client.put(f"/api/look/{index}")
+        run(show, 5.5)
+        verdict = show.moment["verdict"]
+        assert verdict["looked_at"] == show.shop.site.objects[index].name
+        assert verdict["outcome"] != "missed" and verdict["chosen"] in (choices[-1].object, None)
+        assert (verdict["outcome"] == "unsure") == bool(verdict["chosen"] and choices[-1].certainty == "question")
+    show.shop.pause(True)
+    for index in (0, 2):
+        client.put(f"/api/look/{index}")
+        run(show, 2)
+    assert [verdict.outcome for verdict in show.referee.verdicts[-2:]] == ["busy"] * 2
+
+
+def test_the_visitor_speaks_and_shakes_on_request_and_a_product_may_be_called_robot(open_demo, tmp_path):
+    things = "{name: Robot, position: [0.6, 0.4, 0.8]}, {name: Kite, position: [0.6, -0.4, 0.8]}"
+    (tmp_path / "site.yaml").write_text(f"listen: true\nobjects: [{things}]")
+    (show, client), choices = open_demo(tmp_path / "site.yaml"), []
+    show.shop.events.subscribe(ObjectChosen, lambda choice: choices.append(f"{choice.certainty} {choice.object}"))
+    show.world.missed_answers = 0
+    for path, body, seconds in [("look/0", None, 7), ("gesture/shake", None, 5), ("words", {"text": "Robot"}, 5)]:
+        client.put(f"/api/{path}", json=body)
+        run(show, seconds)
+    assert choices == ["sure Robot", "question Kite", "confirmed Robot"]
+    client.put("/api/arrival/passer-by")
+    run(show, 4)
+    assert show.moment["verdict"]["outcome"] == "left alone"
+    (tmp_path / "site.yaml").write_text("objects: [")
+    run(show, 1.2)
+    assert "site.yaml, line 1" in show.moment["mistake"]
+
+
 def test_speech_lasts_by_the_robots_clock_and_in_the_sites_language(open_demo, tmp_path):
     (tmp_path / "site.yaml").write_text("language: German\nobjects: [{name: Tasse, position: [0.6, 0, 0.8]}]")
     show, _ = open_demo(tmp_path / "site.yaml")
-    show.shop.dispatcher.tap("greeting", None, by_a_visitor=False)
+    show.shop.tap("greeting", None, by_a_visitor=False)
     run(show, 0.2)
     eventually(lambda: show.world.spoken)
     run(show, 1)
-    assert show.moment["speech"]["text"].startswith("Hallo!") and show.moment["speech"]["language"] == "de"
-    assert show.shop.watchdog.problems == {}
+    assert show.moment["speech"]["text"].startswith("Schauen Sie") and show.moment["speech"]["language"] == "de"
+    assert show.shop.view.problems == {}
 
 
 def test_a_shop_that_is_closed_now_is_shown_while_open_and_its_week_keeps_its_hours(open_demo, tmp_path):
@@ -149,6 +184,7 @@ def test_the_webcam_takes_the_visitors_place_until_its_page_goes_silent(open_dem
     run(show, 0.1)
     assert (show.moment["simulated"], show.moment["visitors"]) == (False, {})
     assert client.put("/api/arrival/child").status_code == 409
+    assert show.rig.application.core.attention.roster.people == [], "a new visit begins"
     monkeypatch.setattr(webcam, "SILENT_FOR", 0)
     run(show, 0.2)
     assert show.moment["simulated"] and show.moment["visitors"]
@@ -164,11 +200,11 @@ def test_another_site_can_neither_watch_nor_steer(open_demo):
 
 
 def looks(t, name, visitor=1):
-    return SimulatedLook(t, visitor, name)
+    return SimulatedLook(t, visitor, Own.ROBOT if name == "robot" else name)
 
 
 def chooses(t, name, certainty=Certainty.SURE, began=0):
-    return ObjectChosen(t, name, "vase", 0.5, certainty, began)
+    return ObjectChosen(t, name, "vase", 0.5, certainty, began, 1, (name, "vase"))
 
 
 @pytest.mark.parametrize(
@@ -181,18 +217,28 @@ def chooses(t, name, certainty=Certainty.SURE, began=0):
         ([looks(0, "mug"), chooses(1, "jar", Certainty.QUESTION), looks(3, "robot"), chooses(7, "mug")], ["asked"]),
         ([looks(0, "mug"), chooses(1, "jar"), looks(3, "apple"), chooses(4, "mug")], ["corrected", "waiting"]),
         ([looks(0, "mug"), looks(3, "robot")], ["missed"]),
-        ([looks(0, "mug"), chooses(1, "mug"), looks(3, "robot"), looks(4, "mug"), looks(7, None)], ["right", "again"]),
-        ([looks(0, "mug"), looks(0.5, "jar"), chooses(1, "jar")], ["waiting", "right"]),
+        (
+            [
+                looks(0, "mug"),
+                chooses(1, "jar", Certainty.QUESTION),
+                looks(2, "robot"),
+                looks(3, "mug"),
+                looks(6, "robot"),
+            ],
+            ["unsure"],
+        ),
+        ([looks(0, "mug"), chooses(1, "mug"), looks(3, "robot"), looks(4, "mug"), looks(7, None)], ["right"]),
+        ([looks(0, "mug"), looks(0.5, "jar"), chooses(1, "jar", began=0.6)], ["brief", "right"]),
         ([looks(0, "mug"), looks(2, "robot"), chooses(2.2, "mug")], ["right"]),
         ([looks(0, "robot"), chooses(1, "mug")], ["wrong"]),
-        ([looks(0, "mug"), StateEntered(1, State.FOLLOWING_GAZE, "jar", None, True), looks(3, "robot")], ["busy"]),
+        ([looks(0, "mug"), "paused", looks(3, "robot")], ["busy"]),
         ([looks(0, "mug"), looks(0.1, None, visitor=2), chooses(2, "mug")], ["right"]),
     ],
 )
 def test_the_verdict(table, story, outcomes):
-    referee = Referee(table)
+    referee = Referee(table, World(table, np.random.default_rng(0), SteppedClock()))
     for event in story:
-        {SimulatedLook: referee.on_look, StateEntered: referee.on_state, ObjectChosen: referee.on_choice}[type(event)](
-            event
-        )
+        referee.excuse() if event == "paused" else (
+            referee.on_look if isinstance(event, SimulatedLook) else referee.on_event
+        )(event)
     assert [verdict.outcome for verdict in referee.verdicts] == outcomes

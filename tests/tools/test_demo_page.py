@@ -49,7 +49,7 @@ class Demo(ExitStack):
         pytest.fail("It did not happen within 20 s of the robot's time.")
 
     def reaches(self, state):
-        self.run(lambda: self.show.shop.latest.snapshot.decision.state is state)
+        self.run(lambda: self.show.shop.view.decision.state is state)
 
     def open(self, browser, width=1366, height=650):
         page = browser.new_context(viewport={"width": width, "height": height}).new_page()
@@ -57,7 +57,7 @@ class Demo(ExitStack):
         self.problems = []
         page.on("pageerror", self.problems.append)
         page.on("request", lambda to: to.url.startswith((self.server.url, "data:")) or self.problems.append(to.url))
-        self.run(lambda: self.show.shop.latest.snapshot)
+        self.run(lambda: self.show.shop.latest.sight)
         page.goto(self.server.url)
         expect(page.locator("#caption")).not_to_have_text("\N{EN DASH}")
         return page
@@ -93,7 +93,7 @@ def test_a_click_is_obeyed_and_judged_and_the_whole_application_answers(finder, 
         expect(page.locator("#verdict")).to_have_text(f"Right: {HOSTILE}.")
         expect(page.locator("#score")).to_have_text("1 right")
         tablet = page.frame_locator("iframe")
-        demo.run(lambda: demo.show.shop.player.screen.product)
+        demo.run(lambda: demo.show.shop.view.screen.product)
         expect(tablet.locator("#title")).to_have_text(HOSTILE)
 
         before = Image.open(io.BytesIO(page.locator("#scene").screenshot()))
@@ -136,7 +136,7 @@ def test_the_page_fits_looks_stopped_and_carries_on_with_another_site(finder, br
         expect(page.locator("#verdict")).to_be_in_viewport()
     expect(page.get_by_role("alert")).to_contain_text("The demo has stopped")
     with Demo(finder, "store", demo.server.port) as again:
-        again.run(lambda: again.show.shop.latest.snapshot)
+        again.run(lambda: again.show.shop.latest.sight)
         expect(page.locator("#labels button")).to_have_text(["coffee", "tea", "honey", "jam"])
         expect(page.locator("#odds span").first).to_have_text("coffee")
         expect(page.get_by_role("alert")).to_be_hidden()
@@ -156,7 +156,7 @@ def test_the_browsers_webcam_stands_in_for_the_visitor_and_nothing_of_it_is_stor
 
         def follows():
             page.wait_for_timeout(1000 / FPS)
-            return (decision := demo.show.shop.latest.snapshot.decision).target and decision.target.name == "mug"
+            return (decision := demo.show.shop.view.decision).target and decision.target.name == "mug"
 
         demo.run(follows)
         expect(page.locator("#verdict")).to_have_text("You be the judge.")

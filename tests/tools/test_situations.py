@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pepper_tools.sim.shopper import LookOutcome
+from pepper_tools.sim.referee import Verdict
 from pepper_tools.sim.situation_score import rate, summary
 from pepper_tools.sim.whole_visit import VisitOutcome
 
@@ -15,7 +15,11 @@ def test_an_interval_is_wider_when_one_persons_looks_fail_together():
 
 
 def test_an_ignored_look_and_a_late_or_missed_visitor_count_against_the_score():
-    looks = [LookOutcome("mug", "mug"), LookOutcome("mug", "jar", wrong_as_certain=True), LookOutcome("mug")]
+    looks = [
+        Verdict("mug", 1, 0, chosen="mug"),
+        Verdict("mug", 1, 0, chosen="jar", wrong_as_certain=True),
+        Verdict("mug", 1, 0),
+    ]
     scores = summary([VisitOutcome("s", delay, looks) for delay in (1, 4.5, None)])
     assert [scores[key].rate for key in ("right", "wrong_as_certain", "engaged")] == pytest.approx([1 / 3] * 3)
 
@@ -27,4 +31,5 @@ def test_a_whole_visit_is_scored_from_pixels_on_a_slowed_clock(cli):
 
 
 def test_an_unknown_situation_is_named(refusal):
+    assert "no situation 'row'" in refusal("trials", "--situations", "row"), "though it is a part of crowd"
     assert "dim room" in refusal("trials", "--situations", "fog")

@@ -1,6 +1,8 @@
 """The HTTP API, on a stepped shop."""
 
-from datetime import timedelta
+import json
+from dataclasses import replace
+from functools import partial
 from ipaddress import IPv4Interface
 from pathlib import Path
 from unittest.mock import ANY
@@ -10,9 +12,9 @@ import numpy as np
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from shop_day import TABLE
+from stories import person
 
 import pepper_app.web
-from pepper_app.records.visit import Visit
 from pepper_app.site.parser import load_site
 from pepper_app.web.pages import read_secret, shop_app, tablet_key
 
@@ -28,6 +30,10 @@ def app(day):
 
 @pytest.fixture
 def staff(app):
+    return signed_in(app)
+
+
+def signed_in(app):
     client = app.test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {SECRET}"
     return client
@@ -63,6 +69,8 @@ def test_only_the_tablets_own_link_or_its_key_opens_its_routes(app):
 def test_each_install_makes_its_own_private_secret(tmp_path):
     (tmp_path / "other").mkdir()
     assert read_secret(tmp_path) == read_secret(tmp_path) != read_secret(tmp_path / "other")
+    (tmp_path / "secret").write_text("")
+    assert len(read_secret(tmp_path)) > 16, "a full disk left it empty"
     assert (tmp_path / "secret").stat().st_mode & 0o777 == 0o600
 
 
@@ -116,7 +124,7 @@ def test_two_taps_realign_a_robot_that_was_rolled(day, staff):
     bases = {thing.name: np.subtract(thing.position, [0, 0, 0.05]) for thing in day.site.objects}
     products = [{"name": name, **tap(day, staff, bases[name], known=name)[0].json} for name in ("mug", "jar")]
     assert staff.post("/api/realign", json={"products": products}).status_code == 204
-    assert day.shop.site.find("vase").position[:2] == pytest.approx(tap(day, staff, bases["vase"])[1][:2], abs=0.02)
+    assert day.shop.site.find("vase").position[:2] == pytest.approx(bases["vase"][:2] - day.world.base[:2], abs=0.02)
     staff.delete("/api/head")
     assert day.follows_gaze_within(10, "apple")  # it now stands where the site had the bottle
     assert day.happened(state="target_reached")[0]["object"] == "apple"
@@ -164,18 +172,49 @@ def test_wrong_settings_are_refused(day, staff, body):
     assert (day.folder / "site.yaml").read_text() == TABLE
 
 
-def test_the_journal_keeps_visits_for_the_sites_retention_period(day, staff):
-    for days_ago in (400, 100, 10):
-        day.shop.journal.add_visit(Visit(day.now() - timedelta(days_ago)))
+def test_staff_can_set_up_and_test_the_display_outside_opening_hours(open_day):
+    day = open_day("hours: 14:00-18:00")
+    staff = signed_in(shop_app(day.shop, SECRET, None))
+    for begin, end in [
+        (partial(staff.put, json={"yaw": 0, "pitch": 0.3}), "/api/head"),
+        (staff.post, "/api/display-test"),
+    ]:
+        assert not day.play(3).world.awake
+        assert begin(end).status_code == 204
+        assert day.play(3).world.awake
+        staff.delete(end)
+    assert not day.play(3).world.awake
 
-    def kept():
-        day.run(1)
-        return staff.get("/api/report/hours.csv").text.count("This store")
 
-    day.started += timedelta(1)
-    assert kept() == 2
-    staff.patch("/api/settings", json={"retention_days": 30})
-    assert kept() == 1
+def test_a_tap_on_a_frozen_picture_is_refused(day, staff):
+    assert tap(day, staff, [0.6, 0, 0.8], height=0.8)[0].status_code == 200
+    day.link.services = {}
+    day.run(1)
+    assert "picture is old" in staff.post("/api/locate", json={"x": 300, "y": 200, "height": 0.8}).json["error"]
+
+
+@pytest.mark.parametrize(("shift", "high", "right"), [(0, 0, 1), (0, 12, 0.7), (0.18, 0, None)])
+def test_the_display_test_scores_each_product_and_notices_a_shift(day, staff, shift, high, right):
+    def obeys(t):
+        name = day.world.spoken[-1].partition(",")[0] if day.world.spoken else ""
+        return person(name, high=high, y=-shift) if name in day.site.products else person("robot", y=-shift)
+
+    def shifted(t):
+        return replace(obeys(t), eyes=np.array([1.3, 0, 1.55]))
+
+    assert staff.get("/api/display-test").json == {"running": None, "last": None}
+    day.play(7, shifted)
+    staff.post("/api/display-test")
+    assert day.run(120, lambda: day.shop.display_test.result), "within two minutes"
+    last = day.play(5).shop.display_test.result
+    assert staff.get("/api/display-test").json == {"running": None, "last": last}
+    assert (bool(last["shifted"]), last["unseen"]) == (bool(shift), [])
+    assert right is None or last["right"] == pytest.approx(right, abs=high / 60)
+    assert last["objects"]["vase"]["taken_for"] == ["apple"] * bool(high) or shift
+    assert not day.happened(event="choice")
+    with day.stopped():
+        pass
+    assert day.shop.display_test.result == last == json.loads(day.call("ALMemory", "getData", "PepperApp/DisplayTest"))
 
 
 NEWER_SYNTAX = {

@@ -105,7 +105,7 @@ def test_the_store_is_set_from_the_page_and_reaches_the_tablet_and_the_sign(open
     expect(tablet.locator("#greeting")).to_have_text("Hallo!")
     tablet.get_by_role("button", name=NAMES[0]).click()
     expect(tablet.locator("#title")).to_have_text(NAMES[0])
-    assert (shop.shop.counts["taps"], shop.shop.player.screen.product) == (0, None), "a preview steers nothing"
+    assert (shop.shop.counts["taps"], shop.shop.view.screen.product) == (0, None), "a preview steers nothing"
 
     page.get_by_label("Let visitors answer aloud").check()
     eventually(lambda: shop.shop.site.listen)

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from shop_pages import NAMES, cut_off, press
 from staging import Stage
 
+from pepper_app.commands import Screen
 from pepper_app.languages import ENGLISH
-from pepper_app.shop.player import Screen
 
 IS_WHOLLY_SHOWN = """(part) => {
   const range = document.createRange();
@@ -58,36 +58,71 @@ def test_a_double_tap_does_one_thing_and_a_tapped_card_outlasts_the_partner(open
     page.get_by_role("button", name="Retour").dblclick(delay=100)
     expect(page.locator("#products")).to_be_visible()
     page.wait_for_timeout(700)
-    assert (shop.shop.counts["taps"], shop.shop.player.screen.product) == (1, None)
+    assert (shop.shop.counts["taps"], shop.shop.view.screen.product) == (1, None)
 
     shop.world.scene.visitors = Stage(shop.day.site.visitor).people
-    eventually(lambda: shop.shop.latest.snapshot.decision.partner is not None)
+    eventually(lambda: shop.shop.view.decision.partner is not None)
     page.get_by_role("button", name=NAMES[1]).click()
     expect(page.locator("#title")).to_have_text(NAMES[1])
     shop.world.scene.visitors = []
-    eventually(lambda: shop.shop.latest.snapshot.decision.partner is None)
+    eventually(lambda: shop.shop.view.decision.partner is None)
     page.wait_for_timeout(600)
     expect(page.locator("#title")).to_be_visible()
 
 
-def test_a_question_shows_both_and_a_card_offers_the_runner_up(open_shop, tmp_path):
-    shop = open_shop()
-    page, player = shop.tablet(), shop.shop.player
-    player.screen = Screen(NAMES[0], runner_up=NAMES[1], asking=True)
-    expect(page.get_by_role("heading", name="Lequel vous intéresse")).to_be_visible()
-    expect(page.locator("#choices b")).to_have_text(NAMES[:2])
-    expect(page.locator("#how")).to_be_in_viewport(ratio=1)
-    page.screenshot(path=tmp_path / "question.png")
+def test_a_question_shows_its_choices_and_a_card_offers_the_others(open_shop, tmp_path):
+    shop = open_shop(8)
+    page, taps, tablet = shop.tablet(), [], shop.shop._core._player.tablet
+    page.on("request", lambda request: request.method == "POST" and taps.append(request.post_data_json))
+    for count in (6, 2):
+        tablet.show(shop.day.clock.t, Screen(NAMES[0], others=tuple(NAMES[1:count]), asking=True, topic=7), None)
+        expect(page.get_by_role("heading", name="Lequel vous intéresse")).to_be_visible()
+        expect(page.locator("#choices b")).to_have_text(NAMES[:count])
+        expect(page.locator("#how")).to_be_in_viewport(ratio=1)
+        page.screenshot(path=tmp_path / f"question-{count}.png")
     page.locator("#choices").get_by_role("button", name=NAMES[1]).click()
     expect(page.locator("#title")).to_have_text(NAMES[1])
-    expect(page.locator("#runner-up")).to_be_hidden()
+    expect(page.locator("#others *")).to_have_count(0)
 
-    player.screen = Screen(NAMES[1], runner_up=NAMES[0])
-    expect(page.locator("#runner-up")).to_be_visible()
+    tablet.show(shop.day.clock.t, Screen(NAMES[6], others=tuple(NAMES[:5]), topic=8), None)
+    expect(page.locator(".other").last).to_be_in_viewport(ratio=1)
     page.wait_for_timeout(700)
     page.screenshot(path=tmp_path / "card.png")
-    page.get_by_role("button", name="Ou plutôt").click()
+    page.locator(".other").first.click()
     expect(page.locator("#title")).to_have_text(NAMES[0])
+    assert [tap["topic"] for tap in taps] == [7, 8]
+
+
+def test_a_visitor_switches_language_and_pictures_that_failed_are_tried_again(open_shop, tmp_path):
+    shop = open_shop()
+    page = shop.tablet()
+    page.route("**/image*", lambda route: route.abort())
+    page.reload()
+    expect(page.locator("#languages button")).to_have_text(["English"])
+    expect(page.locator(".product img")).to_have_count(0)
+    page.unroute_all()
+    eventually(
+        lambda: page.locator(".product img").evaluate_all("all => all.filter(one => one.naturalHeight).length") == 3
+    )
+    page.screenshot(path=tmp_path / "welcome.png")
+    press(page, "English")
+    expect(page.locator("#greeting")).to_have_text("Hello!")
+    expect(page.locator("#languages button")).to_have_text(["Français"])
+
+
+def test_a_double_click_on_pause_leaves_pepper_paused(open_shop):
+    shop = open_shop()
+    page = shop.staff()
+    for delay in (0, 600):
+        page.locator("#pause").click(trial=True)
+        box = page.locator("#pause").bounding_box()
+        for _ in range(2):
+            page.mouse.click(box["x"] + 9, box["y"] + 9)
+            page.wait_for_timeout(delay)
+        expect(page.get_by_role("button", name="Resume")).to_be_enabled()
+        assert shop.shop.view.pauses == ["staff"]
+        press(page, "Resume")
+        eventually(lambda: not shop.shop.view.pauses)
 
 
 def test_paused_blind_or_down_it_invites_nobody_to_look(open_shop):
@@ -98,7 +133,7 @@ def test_paused_blind_or_down_it_invites_nobody_to_look(open_shop):
     press(shop.staff(), "Pause")
     expect(invitation).to_contain_text("Touchez un produit")
     expect(page.get_by_role("button", name="Visite guidée")).to_be_hidden()
-    shop.shop.panel.pause("staff", False)
+    shop.shop.pause(False)
     expect(invitation).to_contain_text("Regardez-moi")
     cut_off(page)
     expect(invitation).to_contain_text("Je fais une pause")

@@ -10,7 +10,9 @@ from pepper_app.cli.options import DATA, add_command, host_and_port, number
 def declare(commands: Any) -> None:
     run = add_command(commands, "run", "pepper_app.cli.run:run", "Run the application on a robot or a simulator")
     run.add_argument("--robot", required=True, metavar="URL", help="tcp://HOST:9559, or tcps://HOST:9503 on NAOqi 2.9")
-    run.add_argument("--site", required=True, metavar="FILE", help="a site file, or table, study or store")
+    run.add_argument(
+        "--site", metavar="FILE", help="a site file, or an example's name (site.yaml in --data, begun if missing)"
+    )
     run.add_argument("--fps", type=number(int, 3, 30), default=15, help="frames a second to ask of the camera (15)")
     run.add_argument("--seconds", type=number(float, 0), default=math.inf, metavar="N", help="stop after N seconds")
 
@@ -19,12 +21,15 @@ def declare(commands: Any) -> None:
     )
     pages = "where the staff and tablet pages are served (a free port on 127.0.0.1)"
     run.add_argument("--listen", type=host_and_port, default=("127.0.0.1", 0), metavar="HOST:PORT", help=pages)
-    run.add_argument("--record", type=Path, metavar="FILE", help="record observations, with no pictures, for `replay`")
+    run.add_argument(
+        "--record", type=Path, metavar="FILE", help="record the core's inputs, with no picture or sound, for `replay`"
+    )
 
     replay = add_command(
         commands, "replay", "pepper_app.cli.replay:replay", "Decide again on a recording", models=False
     )
     replay.add_argument("recording", type=Path, metavar="FILE")
+    replay.add_argument("--journal", type=Path, metavar="FILE", help="write its visits to this new journal")
 
     doctor = add_command(commands, "doctor", "pepper_app.cli.doctor:doctor", "Check this installation, and a robot")
     where = doctor.add_mutually_exclusive_group()

@@ -5,6 +5,7 @@
   var PREVIEW = /[?&]preview\b/.test(location.search); // on the staff page, where a tap must not move the robot
   var REFRESH_MS = PREVIEW ? 1000 : 250;
   var DOWN_AFTER_MS = 3000;
+  var RETRY_MS = 3000;
   var SETTLE_MS = 600; // a tap this soon after the last one was meant for the screen before
   var REWIND_AFTER_MS = 60000;
 
@@ -51,7 +52,7 @@
     request.send(body && JSON.stringify(body));
   }
 
-  function onTap(element, tile, product) {
+  function onTap(element, tile, product, topic) {
     element.onclick = function () {
       if (now() - tappedAt < SETTLE_MS) return;
       tappedAt = now();
@@ -59,7 +60,7 @@
         previewed = product || "";
         return refresh();
       }
-      send("POST", address("tap"), { tile: tile, product: product }, function () {
+      send("POST", address("tap"), { tile: tile, product: product, topic: topic }, function () {
         tappedAt = now();
         refresh();
       });
@@ -77,11 +78,17 @@
     var frame = add(parent, "div", "", "picture brand-text");
     var initial = add(frame, "span", product.name.match(/^[\ud800-\udbff]?./)[0].toUpperCase());
     initial.setAttribute("aria-hidden", "true");
-    if (!product.image) return;
+    if (product.image) addImage(frame, product);
+  }
+
+  function addImage(frame, product) {
     var image = add(frame, "img");
     image.alt = "";
     image.onerror = function () {
       frame.removeChild(image);
+      setTimeout(function () {
+        if (document.body.contains(frame)) addImage(frame, product);
+      }, RETRY_MS);
     };
     image.src = address("image", "product=" + encodeURIComponent(product.key) + "&version=" + product.image);
   }
@@ -105,32 +112,46 @@
     var list = byId("products");
     list.textContent = "";
     list.className = products.length <= 4 ? "few very-few" : products.length <= 6 ? "few" : "";
-    products.forEach(addProduct.bind(null, list));
+    products.forEach(addProduct.bind(null, list, null));
   }
 
-  function addProduct(list, product) {
+  function addProduct(list, topic, product) {
     var tile = add(list, "div", "", "product"); // in Chrome 44 a button cannot be a flex container
     tile.setAttribute("role", "button");
     addPicture(tile, product);
     add(tile, "b", product.name);
     setPrice(add(tile, "p", "", "brand-text"), product);
-    onTap(tile, null, product.key);
+    onTap(tile, null, product.key, topic);
   }
 
-  function drawChoices(products) {
+  // A tap names the topic that it was drawn for, so it can answer no other.
+  function drawChoices(offer) {
     byId("choices").textContent = "";
-    products.forEach(addProduct.bind(null, byId("choices")));
+    byId("choices").className = offer.products.length > 3 ? "many" : offer.products.length > 2 ? "three" : "";
+    offer.products.forEach(addProduct.bind(null, byId("choices"), offer.topic));
   }
 
-  function drawRunnerUp(offer) {
-    var button = byId("runner-up");
-    button.textContent = "";
-    if (!offer.product) return;
-    addPicture(button, offer.product);
-    var words = add(button, "p");
-    add(words, "small", offer.text);
-    add(words, "b", offer.product.name);
-    onTap(button, null, offer.product.key);
+  function drawOthers(offer) {
+    var list = byId("others");
+    list.textContent = "";
+    list.className = offer.products.length > 1 ? "several" : "";
+    if (offer.products.length) add(list, "small", offer.text);
+    offer.products.forEach(function (product) {
+      var button = add(list, "div", "", "other");
+      button.setAttribute("role", "button");
+      addPicture(button, product);
+      add(button, "b", product.name);
+      onTap(button, null, product.key, offer.topic);
+    });
+  }
+
+  function drawLanguages(languages) {
+    byId("languages").textContent = "";
+    languages.forEach(function (language) {
+      add(byId("languages"), "button", language.name).onclick = function () {
+        if (!PREVIEW) send("POST", address("language"), { language: language.key }, refresh.bind(null, null));
+      };
+    });
   }
 
   function drawCard(product) {
@@ -158,10 +179,10 @@
     document.documentElement.lang = words.language;
     byId("greeting").textContent = words.texts.title;
     byId("invitation").textContent = words.texts[words.invitation];
-    byId("notice").textContent = words.texts.notice;
+    byId("notice").textContent = words.texts.notice + (words.listens ? " " + words.texts.listens : "");
     byId("back").textContent = words.texts.back;
     byId("which").textContent = words.texts.which;
-    byId("how").textContent = words.texts.how;
+    byId("how").textContent = words.texts[words.hears ? "say" : "how"];
     byId("message").textContent = unbroken(words.message);
     eachView(function (view) {
       view.querySelector(".down").textContent = words.texts.more;
@@ -174,13 +195,14 @@
     var view = !isUp ? "away" : screen.asking ? "question" : key ? "card" : hasContent ? "welcome" : "empty";
     var watching = isUp && screen.watching;
     var invitation = watching ? "welcome" : isUp && screen.products.length ? "browse" : "away";
-    byId("screen").className = view + (watching ? " watching" : "") + (screen.runner_up ? " offers" : "");
-    drawIfChanged("words", { language: screen.language, texts: screen.texts, invitation: invitation, message: screen.message }, drawWords);
+    byId("screen").className = view + (watching ? " watching" : "") + (screen.others.length ? " offers" : "") + (screen.scripted ? " scripted" : "");
+    drawIfChanged("words", { language: screen.language, texts: screen.texts, invitation: invitation, message: screen.message, listens: screen.listens, hears: screen.hears }, drawWords);
+    drawIfChanged("languages", screen.languages, drawLanguages);
     drawIfChanged("store", screen.store, drawStore);
     drawIfChanged("products", screen.products, drawProducts);
     drawIfChanged("card", screen.product, drawCard);
-    drawIfChanged("choices", screen.asking ? [screen.product, screen.runner_up] : [], drawChoices);
-    drawIfChanged("runner-up", { text: screen.texts.instead, product: screen.runner_up }, drawRunnerUp);
+    drawIfChanged("choices", { products: screen.asking ? [screen.product].concat(screen.others) : [], topic: screen.topic }, drawChoices);
+    drawIfChanged("others", { text: screen.texts.instead, products: screen.others, topic: screen.topic }, drawOthers);
     drawIfChanged("tiles", { view: key ? "card" : "welcome", product: key, tiles: screen.tiles }, drawTiles);
     drawIfChanged("subject", [key, screen.message], function () {
       if (key || screen.message) scrollerOf(byId(key ? "card" : "welcome")).scrollTop = 0;

@@ -70,7 +70,7 @@ def _shop(count: int, folder: Path) -> Rows:
     yield f"check, {count} objects", command_cost("check", folder / "site.yaml")
     with closing(Day(folder, FaceFinder(), rng, 10)) as day:
         Director(day.world, day.site, rng)
-        deciding = [step.decision_seconds for _ in range(60) if (step := day.try_step()) and step.faces]
+        deciding = [day.shop.latest.decision_seconds for _ in range(60) if (step := day.try_step()) and step.faces]
         yield f"deciding, {count} objects", {"cpu_ms": 1000 * float(np.median(deciding))}
         client = shop_app(day.shop, SECRET, None).test_client()
 

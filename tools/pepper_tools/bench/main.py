@@ -116,8 +116,7 @@ def live_loop_ms(clip: Clip, site: Site, models: Path | None) -> float:
         with Rig(attention_only(site, FaceFinder(models), FPS), np.random.default_rng(0)) as rig:
             started = time.process_time()
             for index, yuv in enumerate(pictures):
-                with rig.processor.frame():
-                    rig.application.on_frame(Frame(index / clip.fps, Joints(), yuv, steady=True))
+                rig.on_frame(Frame(index / clip.fps, Joints(), yuv, steady=True))
             return time.process_time() - started
 
     return min(once() for _ in range(REPEATS)) * 1000 / len(pictures)

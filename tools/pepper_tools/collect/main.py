@@ -13,7 +13,6 @@ from pepper_app.robot.claim import claim
 from pepper_app.robot.connect import connect
 from pepper_app.robot.head import RobotHead
 from pepper_app.robot.link import RobotError
-from pepper_app.robot.performer import Performer
 from pepper_app.site.model import Site
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
@@ -48,12 +47,11 @@ def collect(options: Namespace) -> int:
     with ExitStack() as stack:
         link, stop = stack.enter_context(closing(connect(options.robot))), stop_on_signals()
         try:
-            stack.enter_context(claim(link, stop))
-            pepper = stack.enter_context(RobotHead(link, Camera(link, FPS, time.monotonic, "pepper_collect")))
+            ours = stack.enter_context(claim(link, stop))
+            pepper = stack.enter_context(RobotHead(ours, Camera(ours, FPS, time.monotonic, "pepper_collect")))
         except RobotError as error:
             raise UserError(f"The robot is not ready ({error}). Wait until it has started, or restart it.") from error
-        voice = stack.enter_context(closing(Performer(link)))
-        equipment = Equipment(pepper, voice, FaceFinder(), time.monotonic, time.sleep, second)
+        equipment = Equipment(pepper, ours, FaceFinder(), time.monotonic, time.sleep, second)
         session = Session(store, site, plan, equipment)
         stack.callback(session.end)
         server = stack.enter_context(closing(Server(collect_app(session, consent), LOOPBACK, options.port)))

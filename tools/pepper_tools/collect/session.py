@@ -11,8 +11,8 @@ from pepper_app.geometry import Array
 from pepper_app.kinematics import Joints
 from pepper_app.robot.camera import Frame
 from pepper_app.robot.head import RobotHead
-from pepper_app.robot.performer import Performer
-from pepper_app.shop.snapshot import picture_of
+from pepper_app.robot.link import Link
+from pepper_app.robot.voice import SPEECH_TIMEOUT, plain_speech
 from pepper_app.site.model import Site
 from pepper_app.vision.finder import FaceFinder
 from pepper_app.vision.picture import Picture
@@ -34,7 +34,7 @@ PRAISE, WARNING = ("Good.", "Well done.", "Great."), "That was the other way. Pl
 @dataclass(frozen=True)
 class Equipment:
     pepper: RobotHead
-    voice: Performer
+    link: Link
     finder: FaceFinder
     clock: Callable[[], float]
     sleep: Callable[[float], None]
@@ -165,7 +165,7 @@ class Session:
 
     def _peppers_shot(self, number: int, deadline: float) -> Shot:
         frame = self._steady_frame(deadline)
-        return Shot("pepper", number, picture_of(frame, self._site), frame.joints.robot_from_camera)
+        return Shot("pepper", number, frame.picture(self._site.camera), frame.joints.robot_from_camera)
 
     def _steady_frame(self, deadline: float) -> Frame:
         while self._kit.clock() < deadline:
@@ -176,4 +176,4 @@ class Session:
         raise UserError("Pepper's camera sends no steady pictures. Check it with `pepper-app doctor`, and use a cable.")
 
     def _say(self, text: str) -> None:
-        self._kit.voice.say(text, "English").result()
+        self._kit.link.call("ALTextToSpeech", "say", plain_speech(text), "English", timeout=SPEECH_TIMEOUT)

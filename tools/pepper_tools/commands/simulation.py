@@ -19,6 +19,7 @@ def declare(commands: Any) -> None:
     demo.add_argument("--no-browser", action="store_true", help="print the page's address without opening it")
     demo.add_argument("--scene", action="store_true", help="show heatmaps of where looks end; downloads DINOv2 once")
     _add_room(demo)
+    demo.set_defaults(site="planned")
 
     sim = add_command(
         commands, "sim", "pepper_tools.sim.host:host", "The simulated Pepper alone", json=False, models=False
@@ -27,6 +28,11 @@ def declare(commands: Any) -> None:
     sim.add_argument("--naoqi", choices=["2.5", "2.9"], default="2.5", help="which services it has (2.5)")
     sim.add_argument("--close-flap", action="store_true", help="close the charging flap, so that the wheels drive")
     _add_room(sim)
+
+    summary = "Play scripted visitors to a site, and print a transcript"
+    rehearse = add_command(commands, "rehearse", "pepper_tools.sim.rehearsal:rehearse", summary)
+    rehearse.add_argument("script", type=Path, metavar="SCRIPT", help="a YAML file that lists what each visitor does")
+    _add_room(rehearse)
 
     trials = add_command(
         commands, "trials", "pepper_tools.sim.score:trials", "Closed-loop joint attention in simulation"
@@ -54,6 +60,6 @@ def declare(commands: Any) -> None:
 
 def _add_room(parser: Parser) -> None:
     parser.add_argument(
-        "--site", default="table", metavar="FILE", help="a site file, or table (default), study or store"
+        "--site", default="table", metavar="FILE", help="a site file, or planned, table, study or store (%(default)s)"
     )
     add_seed(parser)

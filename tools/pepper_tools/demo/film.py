@@ -50,7 +50,7 @@ def _frames(show: Show, page: Page, count: int) -> Iterator[Image.Image]:
     cues: list[tuple[float, Callable[[], object]]] = [
         (5.6, lambda: look(names.index("apple"))),
         (10.3, lambda: look(names.index("bottle"))),
-        (12.8, lambda: show.shop.dispatcher.tap("show-me", "bottle")),
+        (12.8, lambda: show.shop.tap("show-me", "bottle")),
     ]
     for _ in trange(0, count, EVERY, unit="frame"):
         if cues and show.rig.clock.t >= cues[0][0]:

@@ -7,12 +7,14 @@ from typing import Any
 from flask import Blueprint, Flask, Response, abort, render_template, request
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
+from pepper_app.interaction.hearing import meanings
 from pepper_app.records.report import Report
-from pepper_app.shop.shop import Shop
 from pepper_app.vision.look_end import by_their_rays
+from pepper_app.web.json_request import JsonRequest
 from pepper_app.web.live_view import live_view
 from pepper_app.web.pages import shop_app, tablet_key
 from pepper_app.web.server import local_app
+from pepper_app.web.shop import Shop
 from pepper_tools.demo.heatmaps import Heatmaps
 from pepper_tools.demo.shapes import display_shapes, person_shapes
 from pepper_tools.demo.show import Show
@@ -38,6 +40,7 @@ def demo_app(show: Show, heatmaps: Heatmaps | None = None) -> Flask:
             edition=show.edition,
             store=shop.site.store,
             arrivals=ARRIVALS,
+            phrases=list(meanings(shop.site)),
             heatmaps=heatmaps,
             staff=f"staff/#{secret}",
             tablet=f"staff/tablet/?key={tablet_key(secret)}",
@@ -74,6 +77,17 @@ def _stage_api(show: Show) -> Blueprint:
     @api.put("/look/<int:index>")
     def look(index: int) -> tuple[str, int]:
         director().request(index if index < len(show.shop.site.objects) else abort(404))
+        return "", 204
+
+    @api.put("/gesture/<any(nod, shake):kind>")
+    def gesture(kind: str) -> tuple[str, int]:
+        director().answer(lambda actor: actor.gesture(kind))
+        return "", 204
+
+    @api.put("/words")
+    def words() -> tuple[str, int]:
+        text = JsonRequest().text("text")
+        director().answer(lambda actor: actor.say(text, show.shop.view.site.language))
         return "", 204
 
     @api.put("/arrival/<kind>")

@@ -6,15 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from pepper_app.interaction.events import Announcement
 from pepper_app.robot.link import RobotError
 from pepper_app.runtime.assembly import Setup
-from pepper_app.shop.event_log import EventLog
-from pepper_app.shop.events import Announcement
-from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.model import Site
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
-from pepper_tools.sim.rig import Rig
+from pepper_app.web.event_log import EventLog
+from pepper_tools.sim.rig import Rig, Step
 
 
 class Day(Rig):
@@ -53,9 +52,9 @@ class Day(Rig):
         self.close()
         self.link.services = services
         yield
-        self.start(self._setup(None, self.application.camera.fps), self._new_log())
+        self.start(self._setup(None, self.fps), self._new_log())
 
-    def try_step(self) -> Snapshot | None:
+    def try_step(self) -> Step | None:
         """Steps once, and gives None while the robot does not answer."""
         with suppress(RobotError):
             return self.step()

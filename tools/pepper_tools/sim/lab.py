@@ -10,9 +10,7 @@ from datetime import datetime
 
 import numpy as np
 
-from pepper_app.runtime.application import OFTEN
 from pepper_app.runtime.assembly import Setup
-from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.model import Site
 from pepper_app.site.parser import load_site
 from pepper_app.vision.finder import FaceFinder
@@ -20,10 +18,10 @@ from pepper_app.web.pages import shop_app
 from pepper_app.web.server import LOOPBACK, Server
 from pepper_tools.sim.cast import ADULT_EYES, Cast
 from pepper_tools.sim.participant import Participant
-from pepper_tools.sim.rig import Rig
-from pepper_tools.sim.voice import TimedVoice
+from pepper_tools.sim.rig import Rig, Step
+from pepper_tools.sim.shopper import Shopper
 
-FPS = 10
+FPS, OFTEN = 10, 0.025
 FASTEST = 5  # times real time, which leaves a script time to answer
 
 
@@ -33,22 +31,18 @@ class Lab(Rig):
     def __init__(self, site: Site, finder: FaceFinder, seed: int, fps: int = FPS) -> None:
         rng = np.random.default_rng(seed)
         super().__init__(Setup(replace(site, hours=None), finder, fps), rng, started=datetime.now())
-        self.voice = self.link.services["ALTextToSpeech"] = TimedVoice(self.world, self.shop.performer)
         cast = Cast(self.world, site, rng)
         actor = cast.enter(np.array(site.visitor), rng.uniform(*ADULT_EYES))
         (cast.rng,) = rng.spawn(1)  # so that their choices do not depend on how many frames a script takes
-        self.participant = Participant(cast, actor)
+        self.participant = Participant(cast, Shopper(actor, self.shop, cast.rng))
 
-    def step(self) -> Snapshot:
-        while self.clock.t + OFTEN < (self._frames + 1) / self._fps - 1e-6:
+    def step(self) -> Step:
+        while self.clock.t + OFTEN < (self._frames + 1) / self.fps - 1e-6:
             self.clock.t += OFTEN
+            self.participant.update()
             self.do_duties()
-        return super().step()
-
-    def do_duties(self) -> None:
         self.participant.update()
-        self.voice.keep_up()
-        super().do_duties()
+        return super().step()
 
     @contextmanager
     def running(self) -> Iterator[str]:
@@ -57,7 +51,7 @@ class Lab(Rig):
 
         def run(server: Server) -> None:
             with closing(server):  # so that a script never waits for a robot that has crashed
-                while not stop.wait(1 / (self._fps * FASTEST)):
+                while not stop.wait(1 / (self.fps * FASTEST)):
                     self.step()
 
         with ThreadPoolExecutor(1, "lab") as thread:

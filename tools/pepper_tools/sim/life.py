@@ -1,9 +1,14 @@
 """NAOqi's basic awareness and Autonomous Life, which act on the robot whenever they are let."""
 
+from xml.etree import ElementTree
+
+from pepper_app.robot.life import OUR_ACTIVITY
+from pepper_app.site.parser import SHIPPED
 from pepper_tools.sim.service import Service
 from pepper_tools.sim.world import WHITE, World
 
 DEFAULT_DIALOG = "run_dialog_dev/."
+LOCALES = {"English": "en_US", "French": "fr_FR", "Japanese": "ja_JP"}
 
 
 class ALBasicAwareness(Service):
@@ -36,6 +41,7 @@ class ALAutonomousLife(Service):
         super().__init__(world)
         self._state, self._activity = "solitary", ""
         self._disabled: set[str] = set()
+        self._manifest = ElementTree.parse(SHIPPED / "naoqi" / "manifest.xml")
 
     def getState(self) -> str:
         self._offer_a_chat()
@@ -50,7 +56,20 @@ class ALAutonomousLife(Service):
     def switchFocus(self, activity: str) -> None:
         if self._state in ("disabled", "safeguard"):
             raise RuntimeError(f"No activity can take the focus in the state {self._state}")
+        if activity == OUR_ACTIVITY:
+            languages = [language.text for language in self._manifest.findall("supportedLanguages/language")]
+            if languages and LOCALES.get(self._world.language) not in languages:
+                raise RuntimeError("Permission violation: language")
+            if self._world.is_on_its_charger and "canRunOnPod" not in [
+                one.text for one in self._manifest.iter("permission")
+            ]:
+                raise RuntimeError("Permission violation: canRunOnPod")
         self._change("interactive", activity)
+
+    def _be_pushed(self) -> None:
+        """With the charging flap open, the reflex that catches a push does not act."""
+        self._world.has_fallen |= self._world.flap_is_open
+        self._change("safeguard", "")
 
     def stopFocus(self) -> None:
         self._change("solitary", "")
@@ -67,10 +86,10 @@ class ALAutonomousLife(Service):
             self._world.spoken.append("Hi, I am Pepper. Ask me anything!")
 
     def _change(self, state: str, activity: str) -> None:
-        """Every change of state or activity resets the abilities, the eyes and the tablet, and wakes the robot."""
+        """Every change resets the abilities, the eyes, the tablet and the language, and wakes the robot."""
         world = self._world
         self._state, self._activity, self._disabled = state, activity, set()
-        world.eye_colour, world.tablet_page = WHITE, None
+        world.eye_colour, world.tablet_page, world.recogniser_language = WHITE, None, world.language
         world.set_awareness(state not in ("disabled", "safeguard"), paused=False, tracking="BodyRotation")
         if state == "disabled":
             world.rest()

@@ -7,7 +7,9 @@ import numpy as np
 
 from pepper_app.geometry import angle_between
 from pepper_app.kinematics import arm_joints, pointing_arm
-from pepper_tools.sim.cast import Actor, Cast
+from pepper_tools.sim.cast import Cast, Own
+from pepper_tools.sim.shopper import Shopper, Story
+from pepper_tools.sim.voice import Utterance
 
 FOLLOWS_GAZE, FOLLOWS_POINTING = 0.5, 0.7  # the chances; they always do as they are told
 REACTION, LOOK_LASTS = (0.3, 0.7), (4.0, 4.5)
@@ -22,16 +24,19 @@ class Participant:
     Call `update` as time passes. They know only what the robot's body does, and nothing of the application.
     """
 
-    def __init__(self, cast: Cast, actor: Actor) -> None:
+    def __init__(self, cast: Cast, shopper: Shopper) -> None:
+        self._shopper, actor = shopper, shopper.actor
+        self._reply: Story = iter(())
         self._world, self._site, self._rng, self.actor = cast.world, cast.site, cast.rng, actor
         self._plan: list[tuple[float, str]] = []  # when to look at what
-        self._hearing: str | None = None
+        self._heard: Utterance | None = None
         self._faced_since, self._awaits_a_glance = math.inf, False
         self._pointed_at: str | None = None
-        self.landed = actor.look("robot")  # when their latest look did
+        self.landed = actor.look(Own.ROBOT)  # when their latest look did
 
     def update(self) -> None:
         t = self._world.clock()
+        next(self._reply, None)
         told, glanced, pointed = self._told(), self._glanced_at(t), self._newly_pointed_at()
         cue, chance = (pointed, FOLLOWS_POINTING) if pointed else (glanced, FOLLOWS_GAZE)
         if told:
@@ -43,19 +48,23 @@ class Participant:
 
     def _respond(self, t: float, name: str) -> None:
         t += self._rng.uniform(*REACTION)
-        self._plan = [(t, name), (t + self._rng.uniform(*LOOK_LASTS), "robot")]
+        self._plan = [(t, name), (t + self._rng.uniform(*LOOK_LASTS), Own.ROBOT)]
 
     def _told(self) -> str | None:
         """What the sentence that has just ended asks them to look at."""
-        heard = self._hearing
-        self._hearing = self._world.spoken[-1] if self._world.speech_status == "started" else None
-        if heard is None or self._hearing is not None:
+        voice = self._world.voice
+        if not voice.said or voice.saying or voice.said[-1] is self._heard:
+            return None
+        self._heard, heard = voice.said[-1], voice.said[-1].text
+        if heard.endswith("?"):  # they say whether it names what they are looking at
+            is_it = self.actor.looks_at != Own.ROBOT and str(self.actor.looks_at).casefold() in heard.casefold()
+            self._reply = self._shopper.say("yes" if is_it else "no")
             return None
         names = [thing.name for thing in self._site.objects]
         if named := [name for name in names if re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", heard)]:
             return max(named, key=len)
         if re.search(r"(?i)\bat me\b", heard):
-            return "robot"
+            return Own.ROBOT
         return str(self._rng.choice(names)) if FREE_CHOICE.search(heard) else None
 
     def _glanced_at(self, t: float) -> str | None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import astuple
 from types import MappingProxyType
 from typing import Any
@@ -9,14 +10,23 @@ from typing import Any
 import cv2
 import numpy as np
 
-from pepper_app.robot.link import TIMEOUT, MissingService, RobotError
+from pepper_app.robot.link import TIMEOUT, Link, MissingService, RobotError
 from pepper_tools.sim.life import ALAutonomousLife, ALBasicAwareness, LifeOn29
 from pepper_tools.sim.neck import STANDING, TICK
+from pepper_tools.sim.recogniser import ALSpeechRecognition
 from pepper_tools.sim.service import Service
-from pepper_tools.sim.store_services import ALBattery, ALBehaviorManager, ALMemory, ALTabletService, ALTextToSpeech
-from pepper_tools.sim.world import WHITE, World
+from pepper_tools.sim.store_services import (
+    ALAudioDevice,
+    ALBattery,
+    ALBehaviorManager,
+    ALMemory,
+    ALTabletService,
+    ALTextToSpeech,
+)
+from pepper_tools.sim.world import WHITE, SteppedClock, World
 
 VERSIONS = {"2.5": "2.5.10.7", "2.9": "2.9.5.172"}
+TURN_SPEED = 1.0
 HEAD = ["HeadYaw", "HeadPitch"]
 JOINTS = [*HEAD, "HipRoll", "HipPitch", "KneePitch"]
 
@@ -96,7 +106,7 @@ class ALMotion(Service):
                 self._world.clock.sleep(TICK)
 
     def getAngles(self, names: str | list[str], measured: bool) -> list[float]:
-        angles = dict(zip(JOINTS, astuple(self._world.joints()), strict=True)) | self._world.arms.angles
+        angles = dict(zip(JOINTS, astuple(self._world.joints()), strict=False)) | self._world.arms.angles
         if not measured:
             angles |= dict(zip(HEAD, self._world.neck.target.tolist(), strict=True))
         return [float(angles[name]) for name in _named(names, list(angles))]
@@ -115,10 +125,11 @@ class ALMotion(Service):
         return [*pose.translation[:2].tolist(), math.atan2(pose.rotation[1, 0], pose.rotation[0, 0])]
 
     def moveTo(self, x: float, y: float, angle: float) -> bool:
+        self._world.wheel_commands += 1
         if x or y:
             raise RuntimeError("The simulator can only turn on the spot")
         if self._world.wheels_drive:
-            self._world.clock.sleep(abs(angle) / 0.5)
+            self._world.clock.sleep(abs(angle) / TURN_SPEED)
             self._world.turn(angle)
         return self._world.wheels_drive
 
@@ -173,6 +184,7 @@ class ALSystem(Service):
 
 def naoqi(world: World, version: str = "2.5") -> dict[str, Service]:
     kinds = [ALVideoDevice, ALMotion, ALBasicAwareness, ALLeds, ALMemory, ALTextToSpeech, ALBattery]
+    kinds += [ALSpeechRecognition, ALAudioDevice]
     if version == "2.5":
         kinds += [ALTracker, ALTabletService, ALBehaviorManager]
     life = ALAutonomousLife(world) if version == "2.5" else LifeOn29(world)
@@ -185,10 +197,12 @@ def naoqi(world: World, version: str = "2.5") -> dict[str, Service]:
 def restart_naoqi(world: World) -> dict[str, Service]:
     """New services, which have forgotten all that they were told."""
     world.set_awareness(enabled=True, paused=False, tracking="BodyRotation")
+    world.voice.stop(world.clock())
+    world.last_word = None
     return naoqi(world)
 
 
-class DirectLink:
+class DirectLink(Link):
     """Calls the services in this process, with no `qi`.
 
     A call fails if its "Service.method" starts with something in `raising`, or times out if with something in
@@ -200,7 +214,25 @@ class DirectLink:
         self.raising: tuple[str, ...] = ()
         self.hanging: tuple[str, ...] = ()
 
+    def begin(self, service: str, method: str, *arguments: Any, timeout: float) -> Future[Any]:
+        """In stepped time it needs no thread: a service's `_begin_` method gives a future that the world finishes."""
+        if service in self.services and not isinstance(self.services[service]._world.clock, SteppedClock):
+            return super().begin(service, method, *arguments, timeout=timeout)
+        answer: Future[Any] = Future()
+        try:
+            lasts = hasattr(self.services.get(service), f"_begin_{method}")
+            result = self._call(service, method, f"_begin_{method}" if lasts else method, arguments, timeout)
+            if lasts:
+                return result
+            answer.set_result(result)
+        except RobotError as error:
+            answer.set_exception(error)
+        return answer
+
     def call(self, service: str, method: str, *arguments: Any, timeout: float = TIMEOUT) -> Any:
+        return self._call(service, method, method, arguments, timeout)
+
+    def _call(self, service: str, method: str, attribute: str, arguments: tuple, timeout: float) -> Any:
         if service not in self.services:
             raise MissingService(f"Cannot find service '{service}' in index")
         name = f"{service}.{method}"
@@ -210,6 +242,6 @@ class DirectLink:
         if name.startswith(self.raising):
             raise RobotError(f"{name}: internal error")
         try:
-            return getattr(self.services[service], method)(*arguments)
+            return getattr(self.services[service], attribute)(*arguments)
         except RuntimeError as error:
             raise RobotError(f"{name}: {error}") from error

@@ -1,6 +1,7 @@
 """`pepper-app trials --situations`: plans whole visits, runs them on every core, and gives each rate its interval."""
 
 import math
+import re
 import statistics
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -11,7 +12,8 @@ from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
 from pepper_app.site.model import Site
 from pepper_tools.parallel import on_every_core
-from pepper_tools.sim.shopper import LookOutcome
+from pepper_tools.sim.referee import Verdict
+from pepper_tools.sim.rehearsal import transcript
 from pepper_tools.sim.situations import ALONE, LAYOUTS, REAL_PEOPLES_ERROR, SITUATIONS, Situation
 from pepper_tools.sim.trials import Plan, load_sites
 from pepper_tools.sim.whole_visit import VisitOutcome, run_visit
@@ -21,10 +23,16 @@ VISITS, ENGAGED_WITHIN, Z = 12, 4.0, 1.96
 COLUMNS = {
     "looks": ("looks", "d"),
     "right": ("end right", ""),
+    "right_if_answered": ("if they answer", ""),
     "right_at_first": ("right at first", ""),
+    "offered": ("among those shown", ".0%"),
     "wrong_as_certain": ("wrong as certain", ""),
     "questions": ("questions", ""),
     "guesses": ("guesses", ""),
+    "turned_wrong": ("turned wrong", "d"),
+    "cut_off": ("cut off", "d"),
+    "repeated": ("repeated", "d"),
+    "named_after_s": ("named, s", ".2f"),
     "engaged": ("engaged in 4 s", ""),
     "disturbed": ("disturbed", ""),
     "people": ("people", "d"),
@@ -58,15 +66,23 @@ def rate(by_visit: Sequence[Sequence[bool]]) -> Rate | None:
 
 
 def summary(visits: list[VisitOutcome]) -> dict[str, Any]:
-    def of_looks(flag: Callable[[LookOutcome], bool]) -> Rate | None:
+    def of_looks(flag: Callable[[Verdict], bool]) -> Rate | None:
         return rate([[flag(look) for look in visit.looks] for visit in visits])
 
     delays = [math.inf if visit.engaged_after is None else visit.engaged_after for visit in visits if visit.looks]
+    looks = [look for visit in visits for look in visit.looks]
+    named = [look.named_after for look in looks if look.named_after is not None]
     facing = sum(visit.seconds_facing_them for visit in visits)
     return {
         "looks": sum(len(visit.looks) for visit in visits),
-        "right": of_looks(lambda look: look.ended_at == look.wanted),
-        "right_at_first": of_looks(lambda look: look.first_choice == look.wanted),
+        "right": of_looks(lambda look: look.is_right),
+        "right_if_answered": rate([[look.is_right for look in visit.looks] for visit in visits if visit.answers]),
+        "offered": statistics.fmean(look.was_offered for look in looks) if looks else None,
+        "turned_wrong": sum(look.turned_wrong for look in looks),
+        "cut_off": sum(visit.cut_off for visit in visits),
+        "repeated": sum(len(visit.said) - len(set(visit.said)) for visit in visits if visit.people == 1),
+        "named_after_s": statistics.median(named) if named else None,
+        "right_at_first": of_looks(lambda look: look.first_choice == look.looked_at),
         "wrong_as_certain": of_looks(lambda look: look.wrong_as_certain),
         "questions": of_looks(lambda look: look.asked),
         "guesses": of_looks(lambda look: look.guessed),
@@ -79,12 +95,16 @@ def summary(visits: list[VisitOutcome]) -> dict[str, Any]:
     }
 
 
+def _names(words: str, row: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", row, re.IGNORECASE))
+
+
 def plans(options: Namespace) -> dict[str, list[tuple[Plan, Situation]]]:
     """The visits of each row: a lone shopper in each layout, and then each situation."""
     sites: dict[str, Site] = load_sites(options.site or LAYOUTS)
     rows = {name: (ALONE, [name]) for name in sites}
     rows |= {name: (one, list(sites if options.site else one.layouts)) for name, one in SITUATIONS.items()}
-    if unknown := [word for word in options.situations if not any(word.casefold() in name.casefold() for name in rows)]:
+    if unknown := [words for words in options.situations if not any(_names(words, row) for row in rows)]:
         raise UserError(f"There is no situation '{unknown[0]}'. Give a word from one of these: {'; '.join(rows)}.")
     error = tuple(map(math.radians, options.person_error or REAL_PEOPLES_ERROR))
 
@@ -95,7 +115,7 @@ def plans(options: Namespace) -> dict[str, list[tuple[Plan, Situation]]]:
     return {
         row: [(plan(names[number % len(names)], number), situation) for number in range(options.count or VISITS)]
         for row, (situation, names) in rows.items()
-        if not options.situations or any(word.casefold() in row.casefold() for word in options.situations)
+        if not options.situations or any(_names(words, row) for words in options.situations)
     }
 
 
@@ -108,13 +128,18 @@ def score_situations(options: Namespace) -> None:
         layouts["overall"] = summary([visit for row in layouts for visit in visits[row]])
     situations = {row: summary(some) for row, some in visits.items() if row in SITUATIONS}
     if options.json:
-        details = {row: [asdict(visit) for visit in some] for row, some in visits.items()}
+        details = {row: [_details(visit) for visit in some] for row, some in visits.items()}
         print_json(
             {"people": "simulated", "layouts": _plain(layouts), "situations": _plain(situations), "visits": details}
         )
     else:
-        print(f"Simulated people, {options.fps} frames a second at most. Each rate has its 95% interval.")
+        print(f"Simulated people, {options.fps} frames a second at most. Two in three answer. Intervals are 95%.")
         print_table(layouts | situations, COLUMNS)
+
+
+def _details(visit: VisitOutcome) -> dict[str, Any]:
+    looks = [asdict(look) | {"ended": None, "wanted": look.looked_at, "ended_at": look.chosen} for look in visit.looks]
+    return vars(visit) | {"looks": looks, "happened": list(transcript(sorted(visit.happened, key=lambda one: one.t)))}
 
 
 def _plain(rows: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:

@@ -19,6 +19,7 @@ class Situation:
     company: str | None = None  # "companion", "poster", "couple" or "crowd"
     brightness: float | None = None  # of the picture, as `doctor` measures it
     passes_by: bool = False
+    is_deaf: bool = False  # the site does not let Pepper listen
     lull: float = 0  # seconds for which the room has been empty
 
 
@@ -33,6 +34,7 @@ SITUATIONS = {
     "dim room": Situation(brightness=30),
     "couple": Situation(company="couple"),
     "child": Situation(eye_heights=CHILD_EYES, child=True),
+    "no microphone": Situation(is_deaf=True),
     "after a lull": Situation(lull=125),
     "crowd of twelve": Situation(layouts=("table",), company="crowd"),
     "passers-by": Situation(layouts=LAYOUTS, passes_by=True),

@@ -1,14 +1,14 @@
 """The services that a store uses beside the head and the camera."""
 
-import threading
 import time
+from concurrent.futures import Future
 from itertools import count
 from typing import Any
 
 import numpy as np
 
 from pepper_tools.sim.service import Service
-from pepper_tools.sim.world import World
+from pepper_tools.sim.world import WallClock, World
 
 SENSOR = "Device/SubDeviceList/{}/Sensor/{}"
 
@@ -34,8 +34,12 @@ class ALMemory(Service):
     def getData(self, key: str) -> Any:
         if key == SENSOR.format("Platform/ILS", "Value"):
             return float(self._world.flap_is_open)
+        if key == "SpeechDetected":
+            return self._world.is_listening and any(
+                one.starts <= self._world.clock() < one.ends for one in self._world.sounds
+            )
         if key == "ALTextToSpeech/Status":
-            return [self._world.speech_number, self._world.speech_status]
+            return [self._world.voice.number, self._world.voice.status(self._world.clock())]
         return self.getTimestamp(key)[0]
 
     def subscriber(self, key: str) -> None:
@@ -43,6 +47,8 @@ class ALMemory(Service):
         raise RuntimeError("Invalid signature")
 
     def getTimestamp(self, key: str) -> list[Any]:
+        if key == "LastWordRecognized" and self._world.last_word:
+            return self._world.last_word
         if key not in self._data:
             raise RuntimeError(f"Data not found: {key}")
         return list(self._data[key])
@@ -61,27 +67,34 @@ class ALTabletService(Service):
 
 
 class ALTextToSpeech(Service):
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
-        self._stopped = threading.Event()
-
     def say(self, text: str, language: str) -> None:
-        if language not in self._world.voices:
+        over = self._begin_say(text, language)
+        while not over.done() and isinstance(self._world.clock, WallClock):
+            self._world.clock.sleep(0.02)
+            self._world.advance()
+
+    def _begin_say(self, text: str, language: str) -> Future[None]:
+        world = self._world
+        if language not in world.voices:
             raise RuntimeError(f"{language} is not installed")
-        self._world.spoken.append(text)
-        self._stopped = stopped = threading.Event()
-        self._world.start_speaking()
-        for _ in range(10 + len(text)):
-            if not stopped.is_set():
-                self._world.clock.sleep(0.07)
-        if self._stopped is stopped:
-            self._world.speech_status = "done"
+        world.spoken.append(text)
+        world.sounds.append(utterance := world.voice.say(world.clock(), text, language))
+        return utterance.over
 
     def getAvailableLanguages(self) -> list[str]:
         return list(self._world.voices)
 
     def stopAll(self) -> None:
-        self._stopped.set()
+        self._world.voice.stop(self._world.clock())
+
+
+class ALAudioDevice(Service):
+    def enableEnergyComputation(self) -> None:
+        pass
+
+    def getFrontMicEnergy(self) -> float:
+        saying = self._world.voice.saying
+        return 4000.0 if saying and self._world.clock() >= saying.starts else 300.0
 
 
 class ALBehaviorManager(Service):

@@ -10,15 +10,14 @@ import numpy as np
 
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, length, point_at_height
-from pepper_app.runtime.pipeline import EYE_COLOURS
-from pepper_app.shop.snapshot import Snapshot
+from pepper_app.interaction.core import EYE_COLOURS
 from pepper_app.site.model import Site
 from pepper_app.site.parser import load_site
 from pepper_app.states import State
 from pepper_app.vision.finder import FaceFinder
-from pepper_tools.sim.cast import Cast
+from pepper_tools.sim.cast import Cast, Own
 from pepper_tools.sim.furniture import CEILING
-from pepper_tools.sim.rig import Rig, attention_only
+from pepper_tools.sim.rig import Rig, Step, attention_only
 from pepper_tools.sim.shopper import somewhere_near
 
 DISTRACTIONS = ("passer-by", "ceiling", "tablet", "steady")
@@ -98,8 +97,8 @@ class Trial:
         self._greet()
         if self.plan.distraction == "ceiling":
             self.visitor.look_away(np.array([*self.place - self.rng.uniform([0.8, -1], [2.5, 1]), CEILING]))
-        elif self.plan.distraction == "tablet":
-            self._look("tablet")
+        elif self.plan.distraction == Own.TABLET:
+            self._look(Own.TABLET)
         self._run(DISTRACTED_FOR)
 
     def look_at_objects(self) -> None:
@@ -112,7 +111,7 @@ class Trial:
             return
         landed = self._look(outcome.wanted)
 
-        def head_turns(step: Snapshot) -> bool:
+        def head_turns(step: Step) -> bool:
             if outcome.led_delay is None and outcome.engaged and world.eye_colour != EYE_COLOURS[State.MUTUAL_GAZE]:
                 outcome.led_delay = self.rig.clock.t - landed
             if gaze := step.decision.gaze:
@@ -135,7 +134,7 @@ class Trial:
 
     def _greet(self) -> None:
         self._enter(self.place)
-        self._look("robot", head_share=0.7)
+        self._look(Own.ROBOT, head_share=0.7)
         self.outcome.engaged = self._until(State.MUTUAL_GAZE, PATIENCE_FOR_CONTACT)
         self._run(self.rng.uniform(0.6, 1.2))
 
@@ -148,7 +147,7 @@ class Trial:
     def _until(self, state: State, seconds: float) -> bool:
         return self._run(seconds, lambda step: step.decision.state is state)
 
-    def _run(self, seconds: float, done: Callable[[Snapshot], bool] = lambda step: False) -> bool:
+    def _run(self, seconds: float, done: Callable[[Step], bool] = lambda step: False) -> bool:
         deadline = self.rig.clock.t + seconds
         while self.rig.clock.t < deadline:
             step = self.rig.step()

@@ -72,6 +72,7 @@ class Visitor:
         self.heading, self.blinks = heading, True
         self.frozen_at: float | None = None  # a poster shows them as they were then
         self._phases, self._blink_period = rng.uniform(0, 100, 7), rng.uniform(2.5, 6)
+        self._gesture = -math.inf, np.zeros(2), 1.0  # its start, its yaw and pitch, and the seconds of one cycle
         self._tilt, self.smile = rng.normal(0, 0.05), rng.uniform(0, 0.5) * (not traits.mask)
         eyes = np.array([*place, eye_height])
         self._place = Script(eyes, lambda share: share)
@@ -103,11 +104,18 @@ class Visitor:
         self._head.move(t, wanted * head_share, HEAD_TURN)
         return t + SACCADE
 
+    def gesture(self, t: float, swing: Array, period: float) -> float:
+        """The head swings to and fro twice, while the eyes stay on their target. Returns when that is over."""
+        self._gesture = t, swing, period
+        return t + 2 * period
+
     def pose(self, t: float) -> Pose:
         t = t if self.frozen_at is None else self.frozen_at
         sway = np.sin(self._phases[:6] + t * np.array([0.9, 1.3, 1.7, 0.7, 1.1, 0.5]))
         body = Transform(self._axes, self._place.at(t) + sway[:3] * [0.008, 0.008, 0.002])
-        turn = turned(*self._head.at(t) + 0.015 * sway[3:5]) @ rotation("z", self._tilt + 0.01 * sway[5])
+        began, swing, period = self._gesture
+        gesture = swing * math.sin(math.tau * min(max((t - began) / period, 0), 2))
+        turn = turned(*self._head.at(t) + gesture + 0.015 * sway[3:5]) @ rotation("z", self._tilt + 0.01 * sway[5])
         head = body @ Transform(turn, turn @ EYES_FROM_NECK - EYES_FROM_NECK)
         into_blink = (t + self._phases[6]) % self._blink_period / BLINK
         closed = min(1.4 * math.sin(math.pi * into_blink), 1) if self.blinks and into_blink < 1 else 0

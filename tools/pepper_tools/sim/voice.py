@@ -1,51 +1,53 @@
-"""A voice that takes simulated time to speak, for runs in which it matters how long Pepper talks."""
+"""The simulated robot's voice, which takes simulated time to speak."""
 
-import math
 import threading
-import time
+from collections import deque
+from concurrent.futures import Future
+from dataclasses import dataclass, field
 
-from pepper_app.robot.performer import Performer
-from pepper_tools.sim.service import Service
-from pepper_tools.sim.world import World
-
-SECONDS_A_LETTER, SECONDS_TO_START = 0.07, 0.3
+# NAOqi reports the start before its synthesiser makes any sound. All three numbers are made up.
+REPORTED_AFTER, SOUNDS_AFTER, SECONDS_A_LETTER = 0.2, 0.3, 0.07
 
 
-class TimedVoice(Service):
-    """It stands in for ALTextToSpeech. Call `keep_up` after each step of the clock."""
+@dataclass(eq=False)
+class Utterance:
+    text: str
+    language: str
+    starts: float  # to sound
+    ends: float
+    is_the_robots: bool = False
+    was_cut: bool = False
+    over: Future[None] = field(default_factory=Future)
 
-    def __init__(self, world: World, performer: Performer) -> None:
-        super().__init__(world)
-        self._performer, self._over, self._ends = performer, threading.Event(), 0.0
-        self._over.set()
-        self.starts = math.inf  # when the latest words begin to sound
 
-    def say(self, text: str, language: str) -> None:
-        if language not in self._world.voices:
-            raise RuntimeError(f"{language} is not installed")
-        self._world.spoken.append(text)
-        self.starts = self._world.clock() + SECONDS_TO_START
-        self._ends = self.starts + SECONDS_A_LETTER * len(text)
-        self._over.set()  # new words cut the last ones short
-        self._over = over = threading.Event()
-        over.wait(600)
+class Voice:
+    def __init__(self) -> None:
+        self.said: deque[Utterance] = deque(maxlen=100)
+        self.number, self._lock = 0, threading.Lock()
 
-    def keep_up(self) -> None:
-        self._wait_for_the_speaker()
-        if self._world.clock() >= self.starts and not self._over.is_set() and self._world.speech_status == "done":
-            self._world.start_speaking()
-        if self._world.clock() >= self._ends and not self._over.is_set():
-            self.stopAll()
-            self._wait_for_the_speaker()
+    @property
+    def saying(self) -> Utterance | None:
+        return self.said[-1] if self.said and not self.said[-1].over.done() else None
 
-    def _wait_for_the_speaker(self) -> None:
-        """Speech runs on a real thread. Simulated time stands still while that is on its way into or out of `say`."""
-        while self._performer.is_speaking and self._over.is_set():
-            time.sleep(0.0002)
+    def status(self, t: float) -> str:
+        if not (saying := self.saying):
+            return "done"
+        return "started" if t >= saying.starts - SOUNDS_AFTER + REPORTED_AFTER - 1e-6 else "enqueued"
 
-    def getAvailableLanguages(self) -> list[str]:
-        return list(self._world.voices)
+    def say(self, t: float, text: str, language: str) -> Utterance:
+        self.stop(t)
+        self.number += 1
+        self.said.append(
+            Utterance(text, language, t + SOUNDS_AFTER, t + SOUNDS_AFTER + SECONDS_A_LETTER * len(text), True)
+        )
+        return self.said[-1]
 
-    def stopAll(self) -> None:
-        self._over.set()
-        self._world.speech_status = "done"
+    def stop(self, t: float) -> None:
+        if (saying := self.saying) and t < saying.ends:
+            saying.ends, saying.was_cut = t, True
+        self.advance(t)
+
+    def advance(self, t: float) -> None:
+        with self._lock:
+            if (saying := self.saying) and t >= saying.ends:
+                saying.over.set_result(None)

@@ -13,9 +13,11 @@ from pepper_app.site.model import Site
 from pepper_tools.sim.arms import Arms
 from pepper_tools.sim.neck import STANDING, TICK, Neck
 from pepper_tools.sim.scene import Scene
+from pepper_tools.sim.voice import Utterance, Voice
 
 LATENCY = 0.06  # from the light to the frame
 STANDING_HIP_PITCH = -0.026
+RECOGNISED_AFTER = 0.3  # from the end of the words
 WHITE = 0xFFFFFF
 AWARENESS_TURNS_AFTER, AWARENESS_TURN_SPEED, AWARENESS_TURNS_FOR = 1.0, 0.3, 2.0
 
@@ -51,13 +53,22 @@ class World:
         self.tracking = "BodyRotation"
         self.eye_colour = WHITE
         self.spoken: deque[str] = deque(maxlen=100)
-        self.speech_number, self.speech_status = 0, "done"
+        self.voice, self.sounds = Voice(), list[Utterance]()  # the second are those still to reach the recogniser
+        self.on_sound: Callable[[Utterance], None] = lambda sound: None
+        self.is_listening = False
+        self.last_word: list | None = None
+        self.recogniser_language = self.language = "English"  # the second is the robot's own
+        self.chance = np.random.default_rng(rng.bit_generator.state["state"]["state"])  # it leaves `rng` as it is
+        self.wheel_commands, self.has_fallen = 0, False
         self.behaviours_run: deque[str] = deque(maxlen=100)
         self.tablet_page: str | None = None
         # A test injects a fault by setting one of these.
         self.base = (0.0, 0.0, 0.0)  # x, y and heading in the room: the robot has been rolled
         self.battery = 80
         self.voices: tuple[str, ...] = ("English", "French")
+        self.recognised_languages: tuple[str, ...] = ("English", "French")
+        self.recogniser_is_busy = self.is_on_its_charger = False
+        self.missed_answers = 0.1
         self.most_fps = 30.0  # of the camera
         self.flap_is_open = self.has_default_dialog = False
         self.arms_blocked = self.base_blocked = self.frozen = self.washed_out = False
@@ -71,6 +82,11 @@ class World:
     @property
     def awareness_runs(self) -> bool:
         return self.awareness_enabled and not self.awareness_paused
+
+    @property
+    def perceives_people(self) -> bool:
+        """That takes much of the processor, and a pause of awareness does not end it."""
+        return self.awareness_enabled
 
     @property
     def wheels_drive(self) -> bool:
@@ -91,6 +107,10 @@ class World:
         """Brings the neck and the base up to the present. Awareness soon finds something to turn the base towards."""
         with self._motors:
             before, self._advanced = self._advanced, self.clock()
+            self.voice.advance(self._advanced)
+            for sound in [sound for sound in self.sounds if sound.ends + RECOGNISED_AFTER <= self._advanced]:
+                self.sounds.remove(sound)
+                self.on_sound(sound)
             self._neck.advance(self._advanced, wander=self.awareness_runs)
             if self.awareness_runs and self.tracking == "BodyRotation" and self.wheels_drive:
                 start = self._aware_since + AWARENESS_TURNS_AFTER
@@ -98,9 +118,6 @@ class World:
                 self.turn(AWARENESS_TURN_SPEED * max(seconds, 0))
             else:
                 self._aware_since = self._advanced
-
-    def start_speaking(self) -> None:
-        self.speech_number, self.speech_status = self.speech_number + 1, "started"
 
     def turn(self, angle: float) -> None:
         self.base = (*self.base[:2], self.base[2] + angle)

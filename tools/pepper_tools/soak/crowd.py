@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import numpy as np
+from werkzeug.exceptions import ServiceUnavailable
 
-from pepper_app.robot.link import RobotError
-from pepper_app.site.behaviour import OnTap
 from pepper_tools.sim.day import Day
 from pepper_tools.sim.visitor import Visitor
 
@@ -55,8 +54,8 @@ def _shoppers(day: Day, rng: np.random.Generator) -> Iterator[float]:
             )
         yield rng.uniform(2, 4)
     if rng.random() < 0.3:
-        tiles = [behaviour.name for behaviour in day.shop.site.behaviours if isinstance(behaviour.trigger, OnTap)]
-        with suppress(RobotError):
-            day.shop.dispatcher.tap(str(rng.choice(tiles)) if tiles else None, rng.choice(np.array(site.objects)).name)
+        tiles = [behaviour.name for behaviour in day.shop.site.behaviours if behaviour.trigger.kind == "tap"]
+        with suppress(ServiceUnavailable):
+            day.shop.tap(str(rng.choice(tiles)) if tiles else None, rng.choice(np.array(site.objects)).name)
         yield 3
     yield max(one.walk_to(clock.t, np.add(one.eyes[:2], [0.5, -2])) for one in group) - clock.t

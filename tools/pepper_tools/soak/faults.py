@@ -76,10 +76,7 @@ def _site_broken_by_hand(day: Day) -> Iterator[None]:
 
 @contextmanager
 def _arms_blocked(day: Day) -> Iterator[None]:
-    day.shop.dispatcher.tap(
-        "show-me" if any(b.name == "show-me" for b in day.site.behaviours) else None, day.site.objects[0].name
-    )
-    day.shop.dispatcher.run_jobs()
+    day.shop.tap("show-me" if any(b.name == "show-me" for b in day.site.behaviours) else None, day.site.objects[0].name)
     with _world("arms_blocked", True, day):
         yield
 
@@ -91,7 +88,7 @@ def _link(how: str, calls: str, day: Day) -> AbstractContextManager[None]:
 @contextmanager
 def _lights_hang(day: Day) -> Iterator[None]:
     with _link("hanging", "ALLeds", day):
-        day.call("ALBasicAwareness", "resumeAwareness")  # after which the colour is sent again
+        day.call("ALBasicAwareness", "setEnabled", True)  # after which the colour is sent again
         yield
 
 
@@ -102,6 +99,13 @@ def _life_wakes_a_flat_robot(day: Day) -> Iterator[None]:
         day.call(*_LIFE, "solitary")
         yield
         _expect(not day.world.awake, "Pepper was awake on a flat battery")
+
+
+@contextmanager
+def _recogniser_is_busy(day: Day) -> Iterator[None]:
+    with _world("recogniser_is_busy", True, day):
+        day.call("ALSpeechRecognition", "unsubscribe", "pepper_app")
+        yield
 
 
 @contextmanager
@@ -117,16 +121,18 @@ def _stopped_for_a_while(day: Day) -> Iterator[None]:
         day.wait(4)
         _expect(day.world.base[2] > 0.1, "Pepper had not been handed back to awareness")
     yield
+    _expect(abs(day.camera.base_yaw - day.world.base[2]) < 0.01, "the turn of the base had not been allowed for")
+    day.world.base = (0.0, 0.0, 0.0)  # staff turn it back by hand
 
 
 @contextmanager
 def _killed_while_paused(day: Day) -> Iterator[None]:
-    day.shop.panel.pause("staff", True)
+    day.shop.pause(True)
     with day.stopped(killed=True):
         pass
     yield
-    _expect(day.shop.panel.controls.paused, "a restart had ended the staff's pause")
-    day.shop.panel.pause("staff", False)
+    _expect(day.shop.view.pauses, "a restart had ended the staff's pause")
+    day.shop.pause(False)
 
 
 @contextmanager
@@ -137,6 +143,7 @@ def _typo_and_reboot(day: Day) -> Iterator[None]:
             day.wait(4)
         yield
         _expect(day.shop.site.objects == day.site.objects, "the last good site was not in use")
+    day.world.base = (0.0, 0.0, 0.0)
 
 
 @contextmanager
@@ -146,7 +153,7 @@ def _journal_changed(offset: int, content: bytes, day: Day) -> Iterator[None]:
     with path.open("r+b") as file:
         file.seek(offset)
         file.write(content)
-    day.shop.dispatcher.tap(None, day.site.objects[0].name)
+    day.shop.tap(None, day.site.objects[0].name)
     yield
     _expect(beside(path, "set-aside-*") != earlier, "the journal had not been set aside")
 
@@ -190,7 +197,7 @@ FAULTS: dict[str, tuple[Callable[[Day], AbstractContextManager[None]], str | Non
     "washed-out camera": (partial(_world, "washed_out", True), "camera"),
     "leaked handles": (_handles_leak, None),
     "awareness resumes": (
-        partial(_calls, ("ALBasicAwareness", "resumeAwareness"), ("ALLeds", "reset", "FaceLeds")),
+        partial(_calls, ("ALBasicAwareness", "setEnabled", True), ("ALLeds", "reset", "FaceLeds")),
         None,
     ),
     "Life changes state": (partial(_calls, (*_LIFE, "interactive"), (*_LIFE, "solitary")), None),
@@ -211,6 +218,7 @@ FAULTS: dict[str, tuple[Callable[[Day], AbstractContextManager[None]], str | Non
     "lights hang": (_lights_hang, "lights"),
     "NAOqi hangs": (partial(_link, "hanging", "AL"), "naoqi"),
     "Life raises": (partial(_link, "raising", "ALAutonomousLife"), None),
+    "recogniser is busy": (_recogniser_is_busy, "ears"),
     "no voice": (partial(_world, "voices", ("Japanese",)), "speech"),
     "Life wakes a flat robot": (_life_wakes_a_flat_robot, "battery"),
     "default dialog": (_default_dialog, None),

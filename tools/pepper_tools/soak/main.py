@@ -17,14 +17,14 @@ from tqdm import trange
 
 from pepper_app.cli.options import print_json
 from pepper_app.errors import UserError
+from pepper_app.interaction.events import Announcement, StateEntered
 from pepper_app.records.journal_file import read_journal
 from pepper_app.records.report import Report
-from pepper_app.shop.events import Announcement, StateEntered
-from pepper_app.shop.snapshot import Snapshot
 from pepper_app.site.parser import load_site
 from pepper_app.states import State
 from pepper_app.vision.finder import FaceFinder
 from pepper_tools.sim.day import Day
+from pepper_tools.sim.rig import Step
 from pepper_tools.soak.crowd import crowd
 from pepper_tools.soak.faults import FAULTS, Unmet
 
@@ -66,7 +66,7 @@ class Soak:
             self._look_for_a_stuck_state(t, step)
         else:
             self._changed = t
-        if not step or step.controls.paused or step.frame.yuv is None or day.world.washed_out or not day.world.awake:
+        if not step or step.view.pauses or step.frame.yuv is None or day.world.washed_out or not day.world.awake:
             self._blind_for += day.clock.t - t
 
     def _on_event(self, event: Announcement) -> None:
@@ -79,9 +79,9 @@ class Soak:
     def _fail(self, message: str) -> None:
         self.failures.append(f"At {self.day.clock.t:.0f} s, {message}")
 
-    def _look_for_a_stuck_state(self, t: float, step: Snapshot) -> None:
+    def _look_for_a_stuck_state(self, t: float, step: Step) -> None:
         state = step.decision.state
-        if step.controls.paused or state is State.IDLE:
+        if step.view.pauses or state is State.IDLE:
             self._changed = t
         elif state is State.MUTUAL_GAZE and not self.day.world.frozen:
             if t - max(self._occupied, self._changed) > LONGEST_STARE_AT_NOBODY:
@@ -101,16 +101,16 @@ class Soak:
             try:
                 with fault(day):
                     yield FAULT_LASTS
-                    if problem and problem not in day.shop.watchdog.problems:
+                    if problem and problem not in day.shop.view.problems:
                         self._fail(f"staff had not been told of '{name}'.")
             except Unmet as unmet:
                 self._fail(f"in '{name}', {unmet}.")
             yield RECOVERY
             self.faults[name] += 1
-            if day.shop.watchdog.problems or day.shop.panel.controls.paused or day.world.awareness_runs:
-                self._fail(f"Pepper had not recovered from '{name}': {day.shop.watchdog.problems}")
-            if abs(day.world.base[2]) > MOST_TURN:
-                self._fail(f"Pepper faced the wrong way after '{name}'.")
+            if day.shop.view.problems or day.shop.view.pauses or day.world.awareness_runs:
+                self._fail(f"Pepper had not recovered from '{name}': {day.shop.view.problems}")
+            if abs(day.world.base[2] - day.camera.base_yaw) > MOST_TURN or day.world.wheel_commands:
+                self._fail(f"Pepper had driven, or lost its bearings, after '{name}'.")
 
     def _change_the_light(self) -> Iterator[float]:
         while True:
@@ -142,7 +142,9 @@ def soak(options: Namespace) -> int:
     if not site.objects:
         raise UserError(f"The site {options.site} has nothing to look at. Add objects to it.")
     with tempfile.TemporaryDirectory() as scratch:
-        layout = {key: value for key, value in site.as_json().items() if key in ("objects", "table", "visitor")}
+        layout = {
+            key: value for key, value in site.as_json().items() if key in ("objects", "table", "visitor", "listen")
+        }
         (Path(scratch) / "site.yaml").write_text(yaml.safe_dump(layout | {"follow_unlisted": site.follow_unlisted}))
         run = Soak(Path(scratch), options)
         with closing(run.day):

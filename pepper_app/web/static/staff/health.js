@@ -4,6 +4,8 @@ import { ask, NO_ANSWER, on } from "./api.js";
 import { action, plural } from "./controls.js";
 
 const STALE_AFTER_MS = 5000;
+const PAUSE_HOLDS_MS = 1500;
+const NOTICEABLE_TURN = 5;
 const PAUSES = {
   "set-up": "Paused for setting up",
   staff: "Paused by staff",
@@ -12,6 +14,7 @@ const PAUSES = {
   resting: "Pepper is resting",
 };
 
+let pauseHeldUntil = 0;
 let health = null;
 let warnings = null;
 let frames = { count: null, at: -Infinity };
@@ -42,8 +45,11 @@ function show() {
   document.body.classList.toggle("blind", !health || "camera" in health.problems || "naoqi" in health.problems);
   if (byId("verdict").textContent !== words) byId("verdict").textContent = words;
   if (byId("problems").textContent !== problems.join("")) byId("problems").replaceChildren(...problems.map((text) => element("li", {}, text)));
-  byId("put-back").hidden = !health?.problems.moved;
-  byId("pause").disabled = !health;
+  const turn = Math.abs(health?.turned_degrees ?? 0);
+  byId("put-back").hidden = !health?.problems.moved && turn < NOTICEABLE_TURN;
+  byId("turned").hidden = turn < NOTICEABLE_TURN;
+  byId("turned").textContent = `Pepper has turned ${turn}° from its place, and allows for that. If you turned it back while it was off, say so with the button above.`;
+  byId("pause").disabled = !health || performance.now() < pauseHeldUntil;
   byId("pause").textContent = health?.pauses.includes("staff") ? "Resume" : "Pause";
   const counts = health && ["visit", "look", "tap"].map((noun) => plural(health.counts[`${noun}s`], noun));
   byId("counts").textContent = counts ? `${counts[0]}, ${counts[1]} and ${counts[2]} since it started` : "";
@@ -66,5 +72,12 @@ on("live", (live) => {
   if (live.pauses.length && !live.pauses.includes("set-up")) byId("caption").textContent = "While paused, Pepper follows nobody.";
 });
 
-byId("pause").onclick = action(async ({ target }) => void (await ask("paused", "PUT", { paused: target.textContent === "Pause" })));
+// Pause is how staff honour an objection, so a second click that follows at once must not undo it.
+byId("pause").onclick = action(async ({ target }) => {
+  const paused = !health.pauses.includes("staff");
+  if (target.disabled) return;
+  target.disabled = true;
+  pauseHeldUntil = performance.now() + PAUSE_HOLDS_MS;
+  await ask("paused", "PUT", { paused });
+});
 byId("put-back").onclick = action(async () => void (await ask("put-back", "POST")));

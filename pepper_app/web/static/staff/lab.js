@@ -6,13 +6,15 @@ import { action, numberIn, once } from "./controls.js";
 const SHOWN_EVENTS = 100;
 const PHRASES = 8;
 const RETRY_MS = 300;
-const COLUMNS = ["t", "utc", "event", "state", "action", "status", "part", "about", "looks_at", "object", "probability", "earliest", "person", "known_looks", "estimated", "label", "error_degrees", "behaviour", "fault", "cause"];
+const COLUMNS = ["t", "utc", "event", "state", "action", "status", "part", "about", "looks_at", "object", "probability", "earliest", "person", "known_looks", "estimated", "label", "error_degrees", "behaviour", "certainty", "runner_up", "text", "gesture", "follow", "behaviours", "eye_colours", "fault", "cause"];
 const WORDS = {
   look: (event) => `They look ${target(event)}`,
   marker: (event) => `Marker: ${event.label}`,
   calibration: (event) => `Calibrated on ${event.object}, which was misread by ${event.error_degrees}°`,
   action: (event) => ({ started: `Pepper: ${event.action} ${event.about ?? ""}`, failed: event.cause })[event.status],
   fault: (event) => event.cause,
+  heard: (event) => `They say "${event.text}"`,
+  tap: (event) => `They tap ${event.behaviour ?? event.object}`,
 };
 
 const switches = [...document.querySelectorAll("#wizard [name]")];
@@ -51,9 +53,15 @@ async function follow(path, after) {
     }
     if (session !== path) return;
     if (news) byId("partner-looks").textContent = news.look ? `They are looking ${target(news.look)}` : "No steady look";
-    else if (response?.status === 410 || response?.status === 401) useSession(null, "Pepper took back control");
+    else if (response?.status === 410 || response?.status === 401) lose();
     else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
+}
+
+// The robot cannot tell an ended session why, so the page notes it. After a restart, `t` begins again at 0.
+function lose() {
+  useSession(null, "Pepper took back control");
+  events.push({ utc: new Date().toISOString(), event: "control", status: "lost", cause: "Pepper restarted, or heard nothing from this page" });
 }
 
 function typed(id, what) {
@@ -78,6 +86,7 @@ function cell(value) {
 byId("take-control").onclick = once(async () => {
   const path = session;
   useSession(null);
+  if (path) events.push({ utc: new Date().toISOString(), event: "control", status: "given back" });
   if (path) return void (await ask(path, "DELETE"));
   const opened = await (await ask("remote", "POST", switched())).json();
   useSession(`remote/${opened.session}`);

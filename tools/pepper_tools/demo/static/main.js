@@ -18,7 +18,7 @@ const NO_WEBCAM = {
 };
 
 const get = (path) => fetch(`api/${path}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
-const order = (path) => fetch(`api/${path}`, { method: "PUT" }).catch(() => showStopped(true));
+const order = (path, body) => fetch(`api/${path}`, { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) }).catch(() => showStopped(true));
 
 const [site, display] = await Promise.all(["site", "display"].map(async (path) => (await get(path)).json()));
 const names = site.objects.map(({ name }) => name);
@@ -126,6 +126,12 @@ for (const button of document.querySelectorAll("[data-arrival]")) {
     order(`arrival/${button.dataset.arrival}`);
   };
 }
+for (const button of document.querySelectorAll("[data-gesture]")) button.onclick = () => order(`gesture/${button.dataset.gesture}`);
+byId("answers").onsubmit = (event) => {
+  event.preventDefault();
+  order("words", { text: byId("words").value });
+  byId("words").value = "";
+};
 byId("show-plan").onclick = () => showPlan(true);
 byId("show-room").onclick = () => showPlan(false);
 byId("webcam").onclick = switchWebcam;

@@ -17,12 +17,14 @@ const VERDICTS = {
   right: ({ chosen }) => `Right: ${chosen}.`,
   asked: ({ chosen }) => `Right after asking: ${chosen}.`,
   corrected: ({ chosen }) => `Corrected to ${chosen}.`,
-  unsure: ({ chosen, runner_up, looked_at }) => `Unsure, so it asks: ${chosen} or ${runner_up}?${[chosen, runner_up].includes(looked_at) ? "" : " It is neither."}`,
+  unsure: ({ chosen }) => `Unsure, so it asks about ${chosen}.`,
   wrong: ({ chosen, looked_at }) => `Wrong: it chose ${chosen}, ${looked_at ? `not ${looked_at}` : "which nobody looked at"}.`,
   missed: ({ looked_at }) => `Missed: no answer to ${looked_at}.`,
   waiting: () => "It has not answered yet.",
-  again: ({ looked_at }) => `It has just answered that: ${looked_at}.`,
-  busy: () => "It is busy showing something else.",
+  brief: () => "That look was too short to answer.",
+  busy: () => "It was paused, or showing something else.",
+  "left alone": () => "Right: it leaves the passer-by alone.",
+  disturbed: () => "Wrong: it answered a passer-by.",
 };
 
 // Screen readers announce every change, so unchanged text is left alone.
@@ -42,15 +44,16 @@ export class Truth {
     byId("odds").replaceChildren(...this.rows);
   }
 
-  inWords(name) {
-    return this.names.includes(name) ? name : (OTHERS[name] ?? name);
-  }
-
   show(live) {
     say("really", this.really(live));
     say("caption", live.paused ? "paused" : DOING[live.state](live.target));
     say("looking", live.looking.map((answer) => ANSWERS[answer]).join(", "));
     this.showVerdict(live);
+    const { says, gesture } = live.deed ?? {};
+    Object.assign(byId("deed"), { hidden: !live.deed, textContent: says ? `Visitor: “${says}”` : `The visitor ${gesture === "nod" ? "nods" : "shakes their head"}.` });
+    Object.assign(byId("mistake"), { hidden: !live.mistake, textContent: live.mistake ?? "" });
+    byId("answers").hidden = !live.simulated;
+    byId("words").disabled = byId("speak").disabled = !live.listening;
     const odds = this.rows.map((_, index) => live.belief?.[index] ?? 0);
     const likeliest = [...odds.keys()].sort((a, b) => odds[b] - odds[a]).slice(0, this.mostOdds);
     this.rows.forEach((row, index) => {
@@ -62,14 +65,14 @@ export class Truth {
 
   really({ simulated, looks, visitors }) {
     if (!simulated) return "only they can tell";
-    if (looks.length) return [...new Set(looks)].map((name) => this.inWords(name)).join(", and ");
+    if (looks.length) return [...new Set(looks)].join(", and ");
     return Object.keys(visitors).length ? "the way ahead" : "nobody is here";
   }
 
   showVerdict({ simulated, verdict, score }) {
     const before = simulated ? "No look yet." : "You be the judge.";
     byId("verdict").className = verdict?.outcome ?? "";
-    const briefly = Object.entries(verdict ?? {}).map(([key, name]) => [key, name && brief(name, this.names)]);
+    const briefly = Object.entries(verdict ?? {}).map(([key, name]) => [key, typeof name === "string" && brief(name, this.names)]);
     say("verdict", verdict ? VERDICTS[verdict.outcome](Object.fromEntries(briefly)) : before);
     say("score", Object.keys(VERDICTS).filter((outcome) => score[outcome]).map((outcome) => `${score[outcome]} ${outcome}`).join(" · "));
   }

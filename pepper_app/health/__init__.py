@@ -1,0 +1,1 @@
+"""The checks, and the faults that staff are told of."""
