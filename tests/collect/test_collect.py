@@ -25,7 +25,7 @@ from pepper_tools.collect.lab import CAMERA_X, Lab, load_lab
 from pepper_tools.collect.protocols import screen_trials, table_trials
 from pepper_tools.dataset import load_dataset, people
 
-cli, chromium, browser = in_process.cli, collecting.chromium, collecting.browser
+cli, browser = in_process.cli, collecting.browser
 
 SECOND_CAMERA = """
 spots: [[1.2, 0.2]]

@@ -23,7 +23,7 @@ from pepper_tools.collect.protocols import screen_trials, table_trials
 from pepper_tools.collect.store import Participant, Store
 from pepper_tools.dataset import load_dataset
 
-cli, chromium, browser = in_process.cli, collecting.chromium, collecting.browser
+cli, browser = in_process.cli, collecting.browser
 
 SPOT = (1.16, 0)
 PATIENT = {"timeout": 30_000}

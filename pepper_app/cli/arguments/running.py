@@ -26,7 +26,7 @@ def declare(commands: Any) -> None:
     )
 
     replay = add_command(
-        commands, "replay", "pepper_app.cli.replay:replay", "Decide again on a recording", models=False
+        commands, "replay", "pepper_app.cli.replay:replay", "Play a recording to the core again", models=False
     )
     replay.add_argument("recording", type=Path, metavar="FILE")
     replay.add_argument("--journal", type=Path, metavar="FILE", help="write its visits to this new journal")
