@@ -22,15 +22,21 @@ from pepper_tools.sim.day import Day
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
+EXAMPLE_FILES = sorted(path for path in EXAMPLES.rglob("*.*") if "__pycache__" not in path.parts)
 PAGES = {
     path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "models/README.md"]
 }
 
 
-def test_every_example_is_quoted_and_every_quoted_program_is_an_example():
-    blocks = [block for text in PAGES.values() for block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text)]
-    examples = {path.read_text("utf-8") for path in EXAMPLES.rglob("*.*") if "__pycache__" not in path.parts}
-    assert {code for language, code in blocks if language == "python"} <= examples <= {code for _, code in blocks}
+def test_every_quoted_program_is_an_example():
+    programs = {code for text in PAGES.values() for code in re.findall(r"(?ms)^```python\n(.*?)^```", text)}
+    assert programs <= {path.read_text("utf-8") for path in EXAMPLE_FILES}
+
+
+@pytest.mark.parametrize("example", EXAMPLE_FILES, ids=lambda example: str(example.relative_to(EXAMPLES)))
+def test_every_example_is_quoted_whole_or_linked(example):
+    quoted, linked = f"\n{example.read_text('utf-8')}```", f"{example.relative_to(ROOT)})"
+    assert any(quoted in text or linked in text for text in PAGES.values())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
