@@ -1,8 +1,9 @@
-"""The examples work, the docs quote them as they are, and every link in the docs leads somewhere."""
+"""The examples work, the docs quote them as they are, and their links, commands and events are today's."""
 
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,8 @@ import pytest
 from conftest import eventually
 from staging import Stage
 
+from pepper_app.cli.main import build_parser
+from pepper_app.interaction import events
 from pepper_app.runtime.self_test import PORTRAIT
 from pepper_app.site.parser import load_site
 from pepper_app.web.pages import read_secret, serve_shop
@@ -47,6 +50,32 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_example_is_tested():
+    tests = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/**/test_*.py"))
+    assert not [path.name for path in EXAMPLES.glob("[!_]*") if path.name not in tests]
+
+
+def test_every_command_is_one_that_the_program_takes():
+    commands = [line for text in PAGES.values() for line in re.findall(r"(?m)^    pepper-app ([^>|&[\n]*)", text)]
+    assert commands
+    parser = build_parser()
+    for command in commands:
+        parser.parse_args(shlex.split(command, comments=True))
+
+
+def test_every_event_is_described():
+    kinds = [one for one in vars(events).values() if isinstance(one, type) and hasattr(one, "NAME")]
+    rows = "".join(re.findall(r"(?m)^\| `.*?\|", PAGES[ROOT / "docs/api.md"].partition("## Events")[2]))
+    assert {kind.NAME for kind in kinds} == set(re.findall(r"`(\w+)`", rows)) - {"event"}
+
+
+@pytest.mark.slow
+def test_one_command_makes_the_screenshots_again(tmp_path):
+    subprocess.run([sys.executable, "-m", "pepper_tools.demo.screenshots", tmp_path / "new"], check=True)
+    made, shown = ({path.name for path in folder.iterdir()} for folder in (tmp_path / "new", ROOT / "docs/screenshots"))
+    assert made == shown
 
 
 def test_analyze_files():
