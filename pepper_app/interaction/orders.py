@@ -7,7 +7,7 @@ from typing import Self
 from pepper_app.commands import Vocabulary
 from pepper_app.errors import UserError
 from pepper_app.interaction.events import ActionProgressed, ControlChanged
-from pepper_app.interaction.hearing import sayable
+from pepper_app.interaction.hearing import meanings, sayable
 from pepper_app.interaction.inputs import Ordered, Switched, Switches
 from pepper_app.interaction.player import Player
 from pepper_app.interaction.stage import Failed, Performance
@@ -58,7 +58,9 @@ class Listen(Action):
         assert isinstance(performance, Performance)
         if not (site := performance.stage.attention.site).listen:
             raise Failed("This site does not let Pepper listen. Set `listen: true`, or tick it on the staff page.")
-        return performance.do(Vocabulary(tuple(filter(None, map(sayable, self.phrases.split("|")))), site.language))
+        # The recogniser is deaf for seconds after its list changes, so only what it lacks is added.
+        new = set(map(sayable, self.phrases.split("|"))) - {"", *meanings(site)}
+        return performance.do(Vocabulary(tuple(sorted(new)), site.language))
 
 
 class Running(Performance):

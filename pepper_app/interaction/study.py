@@ -1,5 +1,7 @@
 """Tells scripts of the partner's looks, whether or not Pepper follows them, and of each frame."""
 
+import math
+from dataclasses import replace
 from typing import Any
 
 from pepper_app.attention.belief import ELSEWHERE, ROBOT, TABLET
@@ -18,6 +20,7 @@ class Study:
         self._stage, self._attention = stage, stage.attention
         self._told: tuple[Look, LookLanded, float] | None = None  # and when it was last borne out
         self._watched: tuple[Look, LookEnded] | None = None
+        self._ended: tuple[int, float] = (0, -math.inf)  # whose look did last, and when
 
     @property
     def current(self) -> LookLanded | None:
@@ -30,14 +33,10 @@ class Study:
 
     def on_reading(self, wants_every_look: bool) -> None:
         partner = self._attention.partner
-        if self._watched and not (partner and partner.look is self._watched[0]):
-            self._stage.emit(self._watched[1])
-        self._watched = None
+        self._watch(partner if wants_every_look else None)
         if not partner:
             return
         look, dwell = partner.look, self._attention.site.timing.dwell
-        if wants_every_look:
-            self._watched = look, LookEnded(*self._describe(partner), round(look.until, 3))
         is_plain = look.target < 0 or look.belief.probabilities.max() >= THRESHOLDS.likely
         if look.held(look.until, dwell if is_plain else max(dwell, THRESHOLDS.patience)) is None:
             return
@@ -61,6 +60,26 @@ class Study:
             if gaze.track in people
         )
         self._stage.emit(FrameRead(now.t, now.joints.head, readings))
+
+    def _watch(self, partner: Person | None) -> None:
+        """Tells of each look's end. One that is taken up again after a brief look elsewhere is told of as a new one."""
+        watched, self._watched = self._watched, None
+        if watched and not (partner and partner.look is watched[0]):
+            self._stage.emit(watched[1])
+            self._ended = watched[1].person, watched[0].until
+            watched = None
+        if not partner:
+            return
+        look, (person, ended) = partner.look, self._ended
+        event = LookEnded(*self._describe(partner), round(look.until, 3))
+        if watched:
+            event = replace(event, t=watched[1].t, earliest=watched[1].earliest)
+        elif person == partner.id and look.since <= ended:
+            if look.until <= ended:
+                return
+            since = partner.mean.since if partner.mean.since > ended else look.until
+            event = replace(event, t=since, earliest=round(ended, 3))
+        self._watched = look, event
 
     def _describe(self, person: Person) -> tuple[float, int, str, str | None, float, Any, Any, int]:
         site, look, point = self._attention.site, person.look, None

@@ -1,11 +1,16 @@
 """The API behind the Python client and the staff page's Lab tab. docs/api.md describes it."""
 
+import hashlib
 import math
 import re
 import time
+from base64 import b64encode
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 from flask import Blueprint, request
 
@@ -68,14 +73,34 @@ def remote_api(shop: Shop) -> Blueprint:
 
     @api.post("/<session>")
     def act(session: str) -> dict[str, int]:
-        body, number = JsonRequest(), sessions.renew(session)
+        body, number = _Order(), sessions.renew(session)
         if shop.view.waiting_orders >= MOST_ORDERS:
             raise UserError(f"{MOST_ORDERS} actions are waiting already. Let some of them start first.")
         at = body.number("at", 0, round(shop.clock() + FURTHEST_AHEAD)) if body.has("at") else 0
         action = _action(body, shop.site)
         hold = body.number("hold", 0, action.HOLD[1]) if body.has("hold") else action.HOLD[0]
+        body.refuse_the_rest(action.NAME)
         shop.tell(order := Ordered(number, next(sessions.order_numbers), action, hold, at))
         return {"number": order.number}
+
+    @api.get("/<session>/about")
+    def about(session: str) -> dict[str, Any]:
+        """What a recording must name for its results to be repeated."""
+        sessions.renew(session)
+        return {"site": shop.site.as_json(), "code_sha256": _code_checksum()}
+
+    @api.get("/<session>/picture")
+    def picture(session: str) -> dict[str, Any]:
+        """The camera's first picture after a time, with nothing drawn on it that could sway a second coder."""
+        after, deadline = request.args.get("after", 0.0, type=float), time.monotonic() + LONGEST_WAIT
+        sessions.renew(session)
+        while not ((sight := shop.latest.sight) and sight.frame.t > after) and time.monotonic() < deadline:
+            time.sleep(POLL_PERIOD)
+        news = {"now": shop.clock(), "has_partner": shop.view.decision.partner is not None, "t": None, "jpeg": None}
+        if not (sight and sight.frame.t > after):
+            return news
+        jpeg = cv2.imencode(".jpg", sight.frame.picture(shop.site.camera).image, [cv2.IMWRITE_JPEG_QUALITY, 90])[1]
+        return news | {"t": sight.frame.t, "jpeg": b64encode(jpeg.tobytes()).decode()}
 
     @api.post("/<session>/gaze")
     def see_from_aside(session: str) -> tuple[str, int]:
@@ -91,6 +116,37 @@ def remote_api(shop: Shop) -> Blueprint:
         return DONE
 
     return api
+
+
+@cache
+def _code_checksum() -> str:
+    """It tells any two versions apart, released or not."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+
+
+class _Order(JsonRequest):
+    """It notes which fields were asked for, since a misspelt one would change a study unnoticed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._known = {"language"}
+
+    def has(self, name: str) -> bool:
+        self._known.add(name)
+        return super().has(name)
+
+    def text(self, name: str) -> str:
+        self._known.add(name)
+        return super().text(name)
+
+    def number(self, name: str, lowest: float, highest: float) -> float:
+        self._known.add(name)
+        return super().number(name, lowest, highest)
+
+    def refuse_the_rest(self, action: str) -> None:
+        if rest := [name for name, value in self._fields.items() if value is not None and name not in self._known]:
+            raise UserError(f"The action '{action}' has no use for '{rest[0][:40]}'. Check its fields.")
 
 
 def _switches(body: JsonRequest) -> Switches:

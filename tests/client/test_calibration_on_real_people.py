@@ -35,6 +35,7 @@ def errors_before_and_after(samples, finder):
         yield np.degrees(angle_between(rays, robot_from_camera.rotation @ sample.gaze))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("which", ["first", "second"])
 @pytest.mark.parametrize("camera", ["realsense", "icubCamera"])
 def test_five_looks_lower_the_error(real_people, finder, camera, which):

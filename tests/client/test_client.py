@@ -2,11 +2,13 @@
 
 import math
 import re
+import shutil
 import subprocess
 import sys
 import threading
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -99,12 +101,34 @@ def test_a_glance_is_held_and_one_that_is_watching_keeps_the_face_in_view(lab, p
 def test_an_action_can_be_timed_and_a_later_one_replaces_it(lab, pepper):
     at = pepper.now() + 3
     first = pepper.point_at("mug", hold=30, at=at)
-    assert at <= first.started < at + 0.1
+    assert first.started == pytest.approx(at, abs=0.05)
     second = pepper.point_at("mug", hold=0.5)
     assert first.wait() <= second.started < second.wait()
     assert [event["status"] for event in happened(pepper, action="point")] == [
         *("started", "cancelled", "started", "finished")
     ]
+
+
+def test_actions_begin_a_given_time_apart_and_any_can_be_ordered_by_name(lab, pepper):
+    with pepper.schedule(lead=2) as start:
+        turn = pepper.look_at("mug", hold=0, watching=True, speed=0.1, at=start)
+        words = pepper.say("Hi", at=start + 0.3)
+        run = pepper.act("run", name="animations/wave", at=start + 0.3)
+        assert not happened(pepper, event="action")
+    assert [one.started - start for one in (turn, words, run)] == pytest.approx([0, 0.3, 0.3], abs=0.055)
+
+
+def test_a_script_hears_an_answer_and_a_phrase_of_its_own(lab, pepper, monkeypatch):
+    monkeypatch.setattr(lab.world, "missed_answers", 0)
+    pepper.listen("I'm ready!")
+    pepper.sleep(4)
+    question = pepper.say("Mug?")
+    answer = pepper.wait_for_speech("Yes", "no", timeout=4)
+    assert answer.text == "no" and answer.t > question.wait()
+    assert pepper.wait_for_speech(timeout=0) is None, "one answer is returned once"
+    pepper.sleep(1)
+    lab.participant.actor.say("i'm ready", "English")
+    assert pepper.wait_for_speech("I'm ready!", timeout=4).text == "i'm ready"
 
 
 def test_speech_whose_start_is_not_reported_has_an_estimated_onset(lab, pepper, monkeypatch):
@@ -181,6 +205,9 @@ def test_a_script_that_only_listens_changes_nothing_for_another(lab, pepper):
         (lambda pepper: pepper.say(""), "Give the text"),
         (lambda pepper: pepper.say("Hallo", language="german"), "German is not installed"),
         (lambda pepper: pepper.say("Hello", at=1.8e9), "at as a number"),
+        (lambda pepper: pepper.look_at("mug", speed=1), "speed as a number from 0.02 to 0.5"),
+        (lambda pepper: pepper.act("dance"), "no action 'dance'. Choose from .*raise"),
+        (lambda pepper: pepper.act("look", object="mug", sped=0.1), "no use for 'sped'"),
         (lambda pepper: pepper.stop("leg"), "no part 'leg'"),
         (lambda pepper: pepper.calibrate(["mug"], prompt="Keep still."), "no steady look at mug"),
     ],
@@ -199,6 +226,50 @@ def test_what_the_robot_cannot_do_is_no_success(lab, pepper):
     with pytest.raises(PepperError, match=r"paused \(staff\)"):
         pepper.look_at("mug")
     lab.shop.pause(False)
+
+
+def test_a_camera_that_cannot_serve_is_named(lab, pepper, monkeypatch, tmp_path):
+    monkeypatch.setattr(client, "AIMED_WITHIN", 1)
+    with pytest.raises(PepperError, match="Cannot open camera"):
+        pepper.second_camera(str(tmp_path / "none"))
+    with pytest.raises(PepperError, match="It sees 0 faces"):
+        pepper.second_camera((np.zeros((48, 64, 3), np.uint8), t) for t in count(pepper.now(), 1e-6))
+    with pytest.raises(PepperError, match="stopped sending pictures"):
+        pepper.second_camera([])
+
+
+def test_alone_it_records_and_says_what_video_needs(lab, tmp_path):
+    shutil.copy(client.__file__, tmp_path)
+    program = (
+        "import client, sys\nwith client.connect(sys.argv[1]) as pepper:\n"
+        "  pepper.record('one'); pepper.sleep(0.5); pepper.record('p02', video=True)"
+    )
+    command = [sys.executable, "-S", "-c", program, lab.address]
+    finished = subprocess.run(command, cwd=tmp_path, env={}, capture_output=True, text=True)
+    assert finished.stderr.endswith("Video needs all of pepper-app on this computer. Install it.\n")
+    assert len((tmp_path / "one" / "frames.csv").read_text().splitlines()) > 1
+
+
+def test_without_consent_there_is_no_video_and_no_session_is_overwritten(pepper, tmp_path, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda text: "no")
+    assert not pepper.record(tmp_path / "p01", video=True)
+    pepper.sleep(0.5)
+    with pytest.raises(PepperError, match="is not empty"):
+        pepper.record(tmp_path / "p01")
+    with pytest.raises(PepperError, match="participant's code"):
+        pepper.record(tmp_path / "Ann Smith", video=True)
+    assert {path.name for path in tmp_path.rglob("*.*")} == {"session.json", "events.jsonl", "frames.csv", "looks.csv"}
+
+
+def test_a_recording_that_fails_stops_the_script(pepper, tmp_path, monkeypatch):
+    def full(event):
+        monkeypatch.undo()
+        raise OSError("No space left on device")
+
+    pepper.record(tmp_path / "p01")
+    monkeypatch.setattr(client.Recording, "add", staticmethod(full))
+    with pytest.raises(PepperError, match=r"recording has failed\. No space"):
+        pepper.sleep(2)
 
 
 def test_the_shortest_script(lab):

@@ -26,6 +26,7 @@ def simulated(name, folder, *arguments):
     return rows
 
 
+@pytest.mark.slow
 def test_following(tmp_path):
     rows = {row["condition"]: row for row in simulated("following.py", tmp_path, "--trials", 4)}
     assert list(rows) == ["ignore", "delay", "follow", "elsewhere"], "the seed's order"
@@ -37,6 +38,7 @@ def test_following(tmp_path):
     assert float(rows["follow"]["head_latency_s"]) < 2 <= float(rows["delay"]["head_latency_s"]) < 2.3
 
 
+@pytest.mark.slow
 def test_prompts(tmp_path):
     rows = simulated("prompts.py", tmp_path, "--trials", 3)
     assert len({row["object"] for row in rows}) == 3
@@ -45,6 +47,7 @@ def test_prompts(tmp_path):
         assert 0.3 < float(row["latency_s"]) < 4
 
 
+@pytest.mark.slow
 def test_replicate(tmp_path):
     rows = simulated("replicate.py", tmp_path, "--trials", 4)
     assert [row["participant"] + row["trial"] for row in rows] == ["11", "12", "21", "22"]
@@ -55,7 +58,28 @@ def test_replicate(tmp_path):
     assert all(row["right"] == str(int(float(row["error_cm"]) < 12.5)) for row in rows)
 
 
-@pytest.mark.parametrize("name", ["following.py", "prompts.py", "replicate.py"])
+@pytest.mark.slow
+def test_escs_recovers_the_scripted_answers(tmp_path):
+    finished = study("escs.py", tmp_path, "--simulate", "--trials", 4, "--out", "p01")
+    assert finished.returncode == 0, finished.stderr
+    rows, measures = (
+        list(csv.DictReader((tmp_path / "p01" / name).read_text().splitlines()))
+        for name in ("trials.csv", "measures.csv")
+    )
+    truth = [("1", 0.6), ("0", 0.9), ("0", None), ("1", 1.4)]  # the example's script; each look lasts for 1.5 s
+    for row, (followed, after) in zip(rows, truth, strict=True):
+        assert (row["followed"], bool(row["first_look"])) == (followed, bool(after))
+        if after:
+            assert 0 <= float(row["latency_s"]) - after <= 0.3
+            assert 0 <= float(row["looked_back_s"]) - after - 1.5 <= 0.3
+    assert [(row["cue"], row["trials"], row["followed"], row["looked_back"]) for row in measures] == [
+        ("gaze", "2", "1", "1"),
+        ("gaze and point", "2", "1", "1"),
+    ]
+    assert [float(row["mean_latency_s"]) for row in measures] == pytest.approx([0.75, 1.55], abs=0.15)
+
+
+@pytest.mark.parametrize("name", ["following.py", "prompts.py", "replicate.py", "escs.py"])
 def test_a_wrong_link_gets_one_line_and_leaves_no_file(tmp_path, name):
     finished = study(name, tmp_path, f"http://127.0.0.1:{free_port()}/#secret")
     assert (finished.returncode, finished.stderr.count("\n")) == (2, 1)

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from pepper_app.geometry import angle_between
 from pepper_app.kinematics import arm_joints, pointing_arm
 from pepper_tools.sim.cast import Cast, Own
 from pepper_tools.sim.shopper import Shopper, Story
+from pepper_tools.sim.visitor import SACCADE
 from pepper_tools.sim.voice import Utterance
 
 FOLLOWS_GAZE, FOLLOWS_POINTING = 0.5, 0.7  # the chances; they always do as they are told
@@ -32,19 +35,23 @@ class Participant:
         self._heard: Utterance | None = None
         self._faced_since, self._awaits_a_glance = math.inf, False
         self._pointed_at: str | None = None
-        self.landed = actor.look(Own.ROBOT)  # when their latest look did
+        self.looks = [(actor.look(Own.ROBOT), str(Own.ROBOT))]  # the truth: when each landed, and on what
 
     def update(self) -> None:
         t = self._world.clock()
         next(self._reply, None)
-        told, glanced, pointed = self._told(), self._glanced_at(t), self._newly_pointed_at()
-        cue, chance = (pointed, FOLLOWS_POINTING) if pointed else (glanced, FOLLOWS_GAZE)
-        if told:
+        if told := self._told():
             self._respond(t, told)
-        elif cue and not self._plan and self._rng.random() < chance:  # with a plan, their eyes are elsewhere
-            self._respond(t, cue)
+        self._watch(t)
         if self._plan and self._plan[0][0] <= t:
-            self.landed = self.actor.look(self._plan.pop(0)[1])
+            _, name = self._plan.pop(0)
+            self.looks.append((self.actor.look(name), name))
+
+    def _watch(self, t: float) -> None:
+        glanced, pointed = self._glanced_at(t), self._newly_pointed_at()
+        cue, chance = (pointed, FOLLOWS_POINTING) if pointed else (glanced, FOLLOWS_GAZE)
+        if cue and not self._plan and self._rng.random() < chance:  # with a plan, their eyes are elsewhere
+            self._respond(t, cue)
 
     def _respond(self, t: float, name: str) -> None:
         t += self._rng.uniform(*REACTION)
@@ -92,3 +99,29 @@ class Participant:
         nearest, before = min(gaps, key=gaps.__getitem__), self._pointed_at
         self._pointed_at = nearest if gaps[nearest] < POINTED_WITHIN else None
         return None if before else self._pointed_at
+
+
+class Answer(NamedTuple):
+    """To one turn of Pepper's head. The eyes land `after` that many seconds from its start, and stay `lasting` more."""
+
+    follows: bool  # if not, they look at the object that is furthest from the one that Pepper turns to
+    after: float
+    lasting: float = 1.5
+
+
+class ScriptedParticipant(Participant):
+    """They give each turn of Pepper's head towards an object the next of their answers. None is no answer."""
+
+    def __init__(self, cast: Cast, shopper: Shopper, answers: Iterable[Answer | None]) -> None:
+        super().__init__(cast, shopper)
+        self._answers, self._was_turning = iter(answers), False
+
+    def _watch(self, t: float) -> None:
+        joints, goal, places = self._world.joints(), self._world.neck.target, self._site.positions
+        gaps = [math.dist(joints.aim(place), goal) for place in places]
+        was_turning, self._was_turning = self._was_turning, min(gaps) < STILL
+        if self._was_turning and not was_turning and (answer := next(self._answers, None)):
+            cued = int(np.argmin(gaps))
+            index = cued if answer.follows else int(np.linalg.norm(places - places[cued], axis=1).argmax())
+            t += answer.after - SACCADE
+            self._plan = [(t, self._site.objects[index].name), (t + answer.lasting, Own.ROBOT)]
