@@ -30,7 +30,7 @@ class Shopper:
         self, actor: Actor, shop: Shop, rng: np.random.Generator, answers: bool = True, shy: bool = False
     ) -> None:
         self.actor, self._shop, self._rng, self._answers, self._shy = actor, shop, rng, answers, shy
-        self._world = actor.world
+        self._world, self.can_tap = actor.world, length(actor.body.eyes[:2]) < TABLET_WITHIN
 
     def wait(self, seconds: float, until: Callable[[], object] = lambda: False) -> Story:
         deadline = self._world.clock() + seconds
@@ -102,8 +102,7 @@ class Shopper:
         has = {
             "voice": view.is_listening,
             "gesture": is_yes_or_no and not self._shy,
-            "tap": length(self.actor.body.eyes[:2]) < TABLET_WITHIN
-            and wanted in (view.screen.product, *view.screen.others),
+            "tap": self.can_tap and wanted in (view.screen.product, *view.screen.others),
         }
         if not (ways := [way for way, weight in WAYS.items() if has[way] for _ in range(weight)]):
             return (yield from self._look_again(wanted, verdict))
