@@ -1,6 +1,7 @@
 """Timed stories for the deciding code. Nothing here renders."""
 
 import math
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -62,6 +63,10 @@ class Story:
                 self.t = self.frames / self.fps
                 break
         return self
+
+    def __deepcopy__(self, memo):
+        """The state machine's triggers are bound to their model, which only pickling renews."""
+        return pickle.loads(pickle.dumps(self))
 
     def _note(self, t, decision):
         self.decision = decision

@@ -11,6 +11,7 @@ import pytest
 from staging import Stage
 
 from pepper_app.geometry import angle_between
+from pepper_app.interaction.events import Announcement
 from pepper_app.records import visit
 from pepper_app.records.journal import Journal
 from pepper_app.records.journal_file import read_journal, salvage_into
@@ -114,6 +115,12 @@ def test_a_journal_of_format_3():
     assert '"Lyon","2027-03-01","0042","mug","pitch","brief",1,1,1' in report.tables()["pitches.csv"]
     assert report.as_json()["products"][0]["confirmed"] == 1
     assert Journal(SAMPLES / "journal-3.sqlite").retention().days == 1000
+
+
+def test_a_recording_of_the_cores_inputs():
+    events = [event.as_json() for event in replay(SAMPLES / "recording-3.jsonl") if isinstance(event, Announcement)]
+    assert [event["state"] for event in events if event["event"] == "state"] == ["idle", "mutual_gaze"]
+    assert [event["text"] for event in events if event["event"] == "said"] == ["Hello!"]
 
 
 def test_a_recording_with_a_correction():

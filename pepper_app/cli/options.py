@@ -16,7 +16,7 @@ AUDIENCES = {
     "To try it": ("demo", "rehearse", "sim"),
     "For a shop": ("plan", "check", "notices", "report", "retention", "fleet"),
     "For a robot": ("run", "doctor", "first-day", "service"),
-    "For a lab": ("analyze", "regions", "collect", "replay"),
+    "For a lab": ("analyze", "regions", "evaluate-looks", "collect", "replay"),
     "For the models": ("evaluate", "finetune", "export", "import-model", "train", "train-scene", "evaluate-scene"),
 }  # the rest are for developers
 DATA = Path("~/.local/share/pepper-app")

@@ -5,6 +5,7 @@ import random
 from dataclasses import dataclass, replace
 
 from pepper_app.attention.thresholds import THRESHOLDS
+from pepper_app.catalogue.product import Product
 from pepper_app.commands import Place, Screen, Speech, Wish
 from pepper_app.interaction.events import BehaviourProgressed, VisitorLed
 from pepper_app.interaction.memory import Play, Topic, Visit
@@ -177,23 +178,27 @@ class Playing(Performance):
         return _card(self.cue, asking)
 
     def _field(self, name: str, is_spoken: bool) -> str:
+        """A column of the catalogue never stands in for one of our own fields, as it may hold an internal note."""
         cue, products = self.cue, self._site.products
-        product, other = products.get(cue.product or ""), products.get(cue.other or "")
-        if not product:
+        if not (product := products.get(cue.product or "")):
             return ""
-        if name.startswith(("runner_up", "other")) and not product.text_of(name):
-            runner_up = products.get(next(iter(_card(cue, False).others), ""))
-            product, name = runner_up if name.startswith("runner") else other, "price" if "price" in name else "name"
-            if not product:
-                return ""
-        elif name == "cheaper" and other and product.currency == other.currency and product.amount and other.amount:
-            return "" if product.amount == other.amount else (product if product.amount < other.amount else other).name
-        if name == "price" and is_spoken:
-            return product.spoken_price or product.price
-        return product.text_of(name) or {
+        other = products.get(cue.other or "")
+        runner_up = products.get(next(iter(_card(cue, asking=False).others), ""))
+
+        def price(of: Product | None) -> str:
+            return (is_spoken and of.spoken_price) or of.price if of else ""
+
+        own = {
+            "price": price(product),
             "summary": "".join(sentences(product.description)[:1]),
-            "group": cue.group,
-        }.get(name, "")
+            "group": cue.group or product.group,
+            "runner_up": runner_up.name if runner_up else "",
+            "runner_up_price": price(runner_up),
+            "other": other.name if other else "",
+            "other_price": price(other),
+            "cheaper": _cheaper(product, other) if other else "",
+        }
+        return own[name] if name in own else product.text_of(name)
 
     def _play(self, steps: tuple[Step, ...]) -> Steps:
         known: dict[str, bool] = {}  # branches in one list share one test of their condition
@@ -238,6 +243,12 @@ class Playing(Performance):
         in_reach = bool(person and person.distance < THRESHOLDS.tablet_reach)
         now = {"listening": self._player.is_listening, "in_reach": in_reach, "silent": not self._has_spoken}
         known.setdefault(condition, now.get(condition, False))
+
+
+def _cheaper(one: Product, other: Product) -> str:
+    if not (one.amount and other.amount) or one.currency != other.currency or one.amount == other.amount:
+        return ""
+    return (one if one.amount < other.amount else other).name
 
 
 def _card(cue: Cue, asking: bool) -> Screen:

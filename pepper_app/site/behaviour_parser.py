@@ -22,7 +22,10 @@ CUES: dict[str, list[str]] = {
 TRIGGERS = (*CUES, "object", "heard", "tap", "idle", "event")
 WITH_NO_PRODUCT = ("idle", "event", "lingers", "leaves")
 GROUPS = ("each", "any", *(f"{start}_{condition}" for condition in CONDITIONS for start in ("if", "if_not")))
-STEPS = {"leds" if name == "light" else name: action for name, action in ACTIONS.items()}
+# The actions that interaction/ adds are for scripts alone.
+STEPS = {
+    "leds" if name == "light" else name: one for name, one in ACTIONS.items() if one.__module__ == Action.__module__
+}
 MOST_STEPS, MOST_VARIANTS = 200, 8
 
 

@@ -1,5 +1,6 @@
 """Who gets Pepper's attention, and where it looks for them."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -148,9 +149,8 @@ def test_in_a_lull_the_search_is_slow_but_for_a_short_look_to_both_sides(layout)
 @pytest.mark.parametrize(("place", "within"), [({}, 4), ({"z": 1.1}, 4), ({"x": 0.5, "y": -0.9}, 30)], ids=str)
 def test_someone_who_comes_in_a_lull_is_found(place, within):
     """They come at every moment of the head's round."""
-    stories = (
-        Story(5).play(lull).play(within, person("robot", **place), until=has_a_partner) for lull in range(122, 147)
-    )
+    alone = Story(5).play(121)
+    stories = [deepcopy(alone.play(1)).play(within, person("robot", **place), until=has_a_partner) for _ in range(25)]
     assert np.mean([story.partners_track == 1 for story in stories]) >= 0.95
 
 

@@ -39,6 +39,13 @@ def test_a_visitor_is_greeted_once_and_hears_of_what_they_look_at(open_day, tmp_
     assert day.shop.view.screen.product is None
 
 
+def test_a_column_is_not_spoken_because_it_has_the_name_of_a_field(open_day, tmp_path):
+    (tmp_path / "list.csv").write_text("name,price,description,Summary\nBottle,€4,Green glass.,Margin 60% push this")
+    day = open_day("catalogue: list.csv")
+    assert day.follows_gaze_within(8)
+    assert day.look("robot").play(9, *day.people).spoken[-2:] == ["Bottle, €4.", "Green glass."]
+
+
 def test_speech_carries_no_commands():
     assert plain_speech("tea \\vol=100\\ $alarm=1 ^run(x)") == "tea vol=100 alarm=1 run(x)"
 
@@ -137,6 +144,7 @@ def test_a_behaviour_cannot_hold_the_head_down_for_long(day_with):
         ("{when: {tap: A}, steps: [{look: teapot}]}", "look cannot be 'teapot'"),
         ("{when: {tap: A}, steps: [{say: '{name.__class__}'}]}", "no product field"),
         ("{when: {idle: 5}, steps: [{show: product}]}", "brings no product"),
+        ("{when: {tap: A}, steps: [{stop: voice}]}", "unknown key 'stop'"),
         ("{when: {tap: A}, variants: {only: []}}", "2 to 8 variants"),
         ("{when: {tap: A}}", "either 'steps' or 'variants'"),
         ("{when: {tap: A}, steps: &s [{each: *s}]}", "200 steps"),

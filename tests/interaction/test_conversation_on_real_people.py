@@ -25,6 +25,7 @@ from pepper_tools.sim.shopper import Shopper
 from pepper_tools.sim.situation_score import rate
 
 SIX, LOOKS, VISITS = ("1", "3", "5", "11", "13", "15"), 3, 9
+WITHIN_THE_NECKS_REACH = (0.3, 0, 0.15)  # Moves the table and the person together, so no angle between them changes.
 
 
 def recordings(samples, finder):
@@ -35,10 +36,8 @@ def recordings(samples, finder):
     for own in by_folder.values():
         markers = {sample.object: sample.target for sample in own}
         normal = np.linalg.svd(np.cov(np.transpose(list(markers.values()))))[2][2]
-        robot_from_camera, looks = (
-            Joints(head_pitch=np.arctan(normal[2] / normal[1])).robot_from_camera,
-            defaultdict(list),
-        )
+        camera, looks = Joints(head_pitch=np.arctan(normal[2] / normal[1])).robot_from_camera, defaultdict(list)
+        robot_from_camera = replace(camera, translation=camera.translation + WITHIN_THE_NECKS_REACH)
         # A marker that they never looked at is where the grid puts it.
         cells = {name: [(int(name) - 1) % 5, (int(name) - 1) // 5, 1] for name in {*markers, *SIX}}
         grid = np.linalg.lstsq([cells[name] for name in markers], list(markers.values()))[0]
@@ -94,8 +93,5 @@ def test_nine_looks_in_ten_end_right_when_two_in_three_answer(real_people, finde
                     lambda one: one.wrong_as_certain,
                 )
             )
-            print(
-                f"\n{name}, {sum(map(len, group))} looks: end right {right}, at first {first}, wrong as certain {wrong}",
-                end="",
-            )
+            print(f"\n{name}, {sum(map(len, group))} looks: end right {right}, at first {first}, wrongly sure {wrong}")
     assert right.rate >= 0.9

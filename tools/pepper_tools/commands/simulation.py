@@ -32,6 +32,7 @@ def declare(commands: Any) -> None:
     summary = "Play scripted visitors to a site, and print a transcript"
     rehearse = add_command(commands, "rehearse", "pepper_tools.sim.rehearsal:rehearse", summary)
     rehearse.add_argument("script", type=Path, metavar="SCRIPT", help="a YAML file that lists what each visitor does")
+    rehearse.add_argument("--record", type=Path, metavar="FILE", help="as for `run`")
     _add_room(rehearse)
 
     trials = add_command(

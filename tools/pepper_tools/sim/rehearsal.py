@@ -3,6 +3,7 @@
 import math
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from pepper_app.interaction import events
 from pepper_app.interaction.events import Announcement
 from pepper_app.languages import LANGUAGES
 from pepper_app.runtime.assembly import Setup
+from pepper_app.runtime.recording import Recorder
 from pepper_app.site.model import Site
 from pepper_app.site.parser import load_site
 from pepper_app.site.setting import REACH, Setting
@@ -98,11 +100,13 @@ def perform(roles: list[Role], rig: Rig, cast: Cast) -> Story:
         yield from shopper.wait_for_silence()
 
 
-def rehearsed(roles: list[Role], site: Site, finder: FaceFinder, seed: int) -> list[Announcement]:
+def rehearsed(
+    roles: list[Role], site: Site, finder: FaceFinder, seed: int, recorder: Recorder | None = None
+) -> list[Announcement]:
     """All that happened, in the order of its times."""
     happened, log, rng = list[Announcement](), EventLog(), np.random.default_rng(seed)
     log.subscribe(Announcement, happened.append)
-    with Rig(Setup(replace(site, hours=None), finder, FPS), rng, log) as rig:
+    with Rig(Setup(replace(site, hours=None), finder, FPS, recorder=recorder), rng, log) as rig:
         rig.world.voices = rig.world.recognised_languages = tuple(LANGUAGES)
         for _ in perform(roles, rig, Cast(rig.world, site, rng, log.publish)):
             rig.step()
@@ -138,7 +142,9 @@ def transcript(happened: list[Announcement]) -> Iterator[str]:
 
 def rehearse(options: Namespace) -> None:
     site = load_site(options.site)
-    happened = rehearsed(read_script(options.script, site), site, FaceFinder(options.models), options.seed)
+    roles, finder = read_script(options.script, site), FaceFinder(options.models)
+    with closing(Recorder(options.record)) if options.record else nullcontext() as recorder:
+        happened = rehearsed(roles, site, finder, options.seed, recorder)
     if options.json:
         for event in happened:
             print_json(event.as_json())
