@@ -23,7 +23,9 @@ def trial(pepper: Pepper, target: str) -> dict[str, Any]:
     row = {"utc": look.utc.isoformat(), "error_cm": round(error, 1), "right": int(error < RIGHT_WITHIN_CM)}
     for event in pepper.events(timeout=3):
         if event["event"] == "onset" and event["part"] == "head" and event["about"] and event["t"] > look.landed:
-            return row | {"pepper_looked_at": event["about"], "head_latency_s": round(event["t"] - look.landed, 3)}
+            row.setdefault("head_latency_s", round(event["t"] - look.landed, 3))
+        if event["event"] == "choice" and event["t"] > look.landed:  # the head sets off before Pepper is sure
+            return row | {"pepper_looked_at": event["object"]}
     return row
 
 
