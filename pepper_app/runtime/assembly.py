@@ -150,6 +150,8 @@ class _Wiring:
             hardware.Speaking(self._telemetry, voice),
             LastDisplayTest(setup.kept("display-test.json")),
             setup.kept("paused"),
+            setup.finder.model,
+            setup.fps,
         )
         events.subscribe(Event, partial(enter, shop.journal, self._date_of))
         events.subscribe(DisplayTested, self._note_a_test)

@@ -87,7 +87,8 @@ def remote_api(shop: Shop) -> Blueprint:
     def about(session: str) -> dict[str, Any]:
         """What a recording must name for its results to be repeated."""
         sessions.renew(session)
-        return {"site": shop.site.as_json(), "code_sha256": _code_checksum()}
+        model = {key: shop.model.manifest.get(key) for key in ("model", "sha256", "calibration", "irises", "imported")}
+        return {"site": shop.site.as_json(), "fps": shop.fps, "code_sha256": _code_checksum(), "gaze_model": model}
 
     @api.get("/<session>/picture")
     def picture(session: str) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from pepper_app.interaction.inputs import Input, Paused, Tapped
 from pepper_app.records.journal import Journal
 from pepper_app.site.editor import Editor
 from pepper_app.site.model import Site
+from pepper_app.vision.manifest import GazeModel
 from pepper_app.web.event_log import EventLog
 from pepper_app.web.sessions import Sessions
 from pepper_app.web.sight import LatestSight
@@ -44,6 +45,8 @@ class Shop:
     speaking: Speaking
     display_test: LastDisplayTest
     staff_pause: Path | None  # an empty file, so that the pause outlasts a restart
+    model: GazeModel
+    fps: int
 
     @property
     def view(self) -> View:

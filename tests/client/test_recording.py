@@ -12,6 +12,7 @@ import pytest
 from pepper_app.client import Recording, connect
 from pepper_app.client_video import CONSENT, ask_to_film
 from pepper_app.site.parser import load_site
+from pepper_app.vision.manifest import checksum
 from pepper_tools.collect.erasure import erase
 from pepper_tools.collect.store import Store
 from pepper_tools.sim.lab import Answer, Lab
@@ -64,6 +65,7 @@ def test_a_session_with_a_brief_look_while_the_head_is_turned(finder, tmp_path, 
 
     about, consent = (json.loads((folder / name).read_text()) for name in ("session.json", "consent.json"))
     assert (about["follow"], about["site"]) == (False, json.loads(json.dumps(lab.shop.site.as_json())))
+    assert about["gaze_model"]["sha256"][about["gaze_model"]["model"]] == checksum(finder.model.path)
     assert consent["agreed_to"] == CONSENT and CONSENT in asked[0]
     for camera in ("pepper", "second_camera"):
         table = rows(folder / f"{camera}.csv")
