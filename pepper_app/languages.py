@@ -1,11 +1,27 @@
-"""The languages of NAOqi's voices, and the shipped texts that visitors read. texts.yaml holds those."""
+"""The languages of NAOqi's voices, and the tablet's texts."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
-import yaml
 from babel import Locale
+
+from pepper_app.translation import PAGES, VISITORS, has_part, translate
+
+# Each reaches the tablet's page, and a site may reword it by its key.
+TABLET_TEXTS = {
+    "title": "Hello!",
+    "welcome": "Look at me, then at anything on display, and I will tell you about it.",
+    "browse": "Touch a product to find out more.",
+    "away": "I am taking a break. Our team will be glad to help you.",
+    "notice": "My camera works out where you are looking. It keeps no pictures and recognises nobody.",
+    "which": "Which one do you mean?",
+    "how": "Touch it here, or answer with a nod or a shake of your head.",
+    "say": "Say its name, or touch it here.",
+    "listens": "I listen for short answers, and record no sound.",
+    "instead": "Or did you mean this?",
+    "back": "Back",
+    "more": "More",
+}
 
 
 @dataclass(frozen=True)
@@ -26,14 +42,18 @@ class Language:
 
     @property
     def is_translated(self) -> bool:
-        return self.name in _TEXTS["tablet"]["title"]
+        """For visitors."""
+        return has_part(self.code, VISITORS)
 
-    def texts(self, page: str) -> dict[str, str]:
-        """The texts of the "tablet" or the "sign", in English if they have no translation."""
-        return {key: versions.get(self.name, versions["English"]) for key, versions in _TEXTS[page].items()}
+    @property
+    def has_staff_pages(self) -> bool:
+        return has_part(self.code, PAGES)
+
+    @property
+    def tablet_texts(self) -> dict[str, str]:
+        return {key: translate(english, self.code) for key, english in TABLET_TEXTS.items()}
 
 
-_TEXTS = yaml.safe_load(Path(__file__).with_name("texts.yaml").read_bytes())
 ENGLISH = Language("English", "en", "English")
 LANGUAGES = {
     language.name: language

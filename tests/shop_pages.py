@@ -54,10 +54,12 @@ class OpenShop:
     def use_secret(self, secret):
         self.app = shop_app(self.shop, secret, None)
 
-    def _open(self, path, size=(1280, 800), **options):
+    def _open(self, path, size=(1280, 800), language="en", **options):
         self.frames = True
         page = self.browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
         page.on("pageerror", lambda error: self.errors.append(error))
+        if language:  # or else the staff page is in the site's
+            page.context.add_cookies([{"name": "staff_language", "value": language, "url": self._server.url}])
         page.goto(self._server.url + path)
         return page
 

@@ -10,13 +10,15 @@ from pepper_app.cli.report import JOURNAL, journal_in
 from pepper_app.records.papers import notices
 from pepper_app.records.retention import USUAL_DAYS, retention_of
 from pepper_app.site.parser import load_site
+from pepper_app.translation import staff_reading
 
 log = logging.getLogger(__name__)
 
 
 def write_notices(options: Namespace) -> None:
     site = load_site(options.site)
-    pages = notices(site, _days_in_force(options, site.retention_days))
+    with staff_reading(options.language):
+        pages = notices(site, _days_in_force(options, site.retention_days))
     options.out.mkdir(parents=True, exist_ok=True)
     for name, page in pages.items():
         (options.out / f"pepper-{name}").write_text(page, "utf-8")

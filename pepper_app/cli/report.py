@@ -8,6 +8,7 @@ from pepper_app.cli.options import print_json
 from pepper_app.records.report import Report
 from pepper_app.site.setting import Setting
 from pepper_app.text import tidy
+from pepper_app.translation import staff_reading
 
 JOURNAL = "journal.sqlite"
 
@@ -19,7 +20,8 @@ def report(options: Namespace) -> None:
     if options.json:
         print_json(figures.as_json())
         return
-    write_report(figures, options.out)
+    with staff_reading(options.language):
+        write_report(figures, options.out)
 
 
 def write_report(figures: Report, out: Path) -> None:

@@ -22,9 +22,10 @@ LOW_BATTERY, ENOUGH_BATTERY = 10, 25  # percent
 def check_camera(camera: Camera, latest: Frame | None, started: float) -> str | None:
     if camera.clock() - (latest.t if latest else started) <= NO_PICTURE_FOR:
         return exposure_problem(latest.brightness()) if latest else None
-    what = "sends no new pictures" if latest else "has sent no picture since the start"
-    cause = f" ({camera.failure})" if camera.failure else ""
-    return f"The camera {what}{cause}. Pepper keeps trying; if it lasts, restart it."
+    mend, cause = "Pepper keeps trying; if it lasts, restart it.", f" ({camera.failure})" if camera.failure else ""
+    if latest:
+        return f"The camera sends no new pictures{cause}. {mend}"
+    return f"The camera has sent no picture since the start{cause}. {mend}"
 
 
 def check_frame_rate(times: Sequence[float]) -> str | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from pepper_app.errors import UserError
+from pepper_app.messages import phrase
 from pepper_app.records.salvage import salvage
 
 VERSION = 3
@@ -33,7 +34,7 @@ TABLES = {
 DATED_TABLES = ("visits", "looks", "pitches", "taps", "unlisted", "faults")  # a row in one of these is a record
 PERIOD = "WHERE at >= :since AND at < :until"
 PRIVATE = 0o600
-LOSS = "Records lost from the journal: "  # and their number, as the cause of a fault
+LOSS = phrase("Records lost from the journal: {count}").removesuffix("{count}")  # as the cause of a fault
 
 
 class OtherFormat(UserError):

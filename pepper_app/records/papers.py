@@ -5,18 +5,16 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import yaml
 
-from pepper_app.languages import LANGUAGES
 from pepper_app.site.layout import in_words
 from pepper_app.site.model import Site
 from pepper_app.site.pictures import for_a_page
 from pepper_app.site.store import Store
+from pepper_app.templates import templates_in
+from pepper_app.translation import translate
 
-_FOLDER = Path(__file__).with_name("paper")
-_SIGN = yaml.safe_load((_FOLDER / "sign.yaml").read_bytes())
-TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True)
-TEMPLATES.filters |= {"thousands": "{:,}".format, "in_words": in_words}
+TEMPLATES = templates_in(Path(__file__).with_name("paper"))
+TEMPLATES.filters |= {"in_words": in_words}
 
 
 def fill_in(template: str | jinja2.Template, store: Store, **fields: Any) -> str:
@@ -32,11 +30,12 @@ def notices(site: Site, days: int | None) -> dict[str, str]:
 
     `days` is the period for which the journal keeps records, if it has one.
     """
-    language = site.language if site.language in _SIGN["title"] else "English"
-    who = " · ".join(filter(None, (site.store.name, site.store.contact)))
-    texts = {key: versions[language].format(days=days, who=who) for key, versions in _SIGN.items()}
+
+    def for_visitors(english: str, **fields: object) -> str:
+        return translate(english, site.page_language).format(**fields)
+
     facts = {"days": days, "listens": site.listen}
     return {
-        "sign.html": fill_in("sign.html", site.store, texts=texts, language=LANGUAGES[language].code, **facts),
+        "sign.html": fill_in("sign.html", site.store, _=for_visitors, language=site.page_language, **facts),
         "privacy.html": fill_in("privacy.html", site.store, **facts),
     }

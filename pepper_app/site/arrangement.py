@@ -8,8 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array
 from pepper_app.site.document import Document
@@ -17,13 +15,14 @@ from pepper_app.site.editor import CENTRE_ABOVE_BASE
 from pepper_app.site.furniture import Furniture, Shelves, Table
 from pepper_app.site.score import Score, score
 from pepper_app.site.search import best_places
+from pepper_app.templates import templates_in
 
 MOST_PRODUCTS = 200
 POOR, GOOD = 0.85, 0.9  # a display that scores under the first is offered as many products as reach the second
 MOST_TO_OFFER = 16
 
-_TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
-_TEMPLATES.filters |= {"cm": lambda metres: round(100 * metres), "percent": "{:.0%}".format}
+_TEMPLATES = templates_in(Path(__file__).parent)
+_TEMPLATES.filters |= {"cm": lambda metres: round(100 * metres)}
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,8 @@ class Arrangement:
         if right(count := len(self.names)) < POOR:
             counts = range(1, min(count, MOST_TO_OFFER + 1))
             if fewer := bisect_left(counts, True, key=lambda some: right(some) < GOOD):
+                share = right(fewer)
                 yield (
                     f"Fewer products would serve better: with {fewer} instead of {count}, Pepper should read "
-                    f"{right(fewer):.0%} of first looks rightly."
+                    f"{share:.0%} of first looks rightly."
                 )

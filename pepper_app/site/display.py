@@ -74,8 +74,9 @@ def _place_of(listing: Listing, catalogue: Catalogue) -> list[float] | None:
     if not any(listing.place):
         return None
     if listing.rival:
-        where = f"{catalogue.path}, lines {listing.line} and {listing.rival}"
-        raise UserError(f"{where}: two products are named '{listing.name}', and stand in two places. Rename one.")
+        where = f"{catalogue.path}, lines {listing.line} and {listing.rival}:"
+        mistake = f"two products are named '{listing.name}', and stand in two places. Rename one."
+        raise UserError(f"{where} {mistake}")
     cells = (
         Setting.of(text, catalogue.path, axis, listing.line) for axis, text in zip("xyz", listing.place, strict=True)
     )

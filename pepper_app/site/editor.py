@@ -11,6 +11,7 @@ import numpy as np
 from pepper_app.catalogue.reader import Catalogue
 from pepper_app.errors import UserError
 from pepper_app.geometry import Array, length, rotation
+from pepper_app.messages import phrase
 from pepper_app.site.display import listed_position
 from pepper_app.site.history import Version
 from pepper_app.site.model import Site
@@ -20,17 +21,18 @@ from pepper_app.text import name_key
 
 CENTRE_ABOVE_BASE = 0.05
 LEAST_BASELINE, MOST_MISMATCH = 0.2, 0.12
+ARRANGED = phrase("Arranged the display")
 SETTINGS = {
-    "name": "the store's name",
-    "colour": "the colour",
-    "language": "the language",
-    "hours": "the opening hours",
-    "timezone": "the time zone",
-    "currency": "the currency",
-    "card": "what cards show",
-    "contact": "the privacy contact",
-    "listen": "whether Pepper listens",
-    "retention_days": "how long visits are kept",
+    "name": phrase("the store's name"),
+    "colour": phrase("the colour"),
+    "language": phrase("the language"),
+    "hours": phrase("the opening hours"),
+    "timezone": phrase("the time zone"),
+    "currency": phrase("the currency"),
+    "card": phrase("what cards show"),
+    "contact": phrase("the privacy contact"),
+    "listen": phrase("whether Pepper listens"),
+    "retention_days": phrase("how long visits are kept"),
 }
 
 
@@ -60,7 +62,7 @@ class Editor:
     def place(self, name: str, base: Array) -> None:
         with self.file.editing():
             site = self.file.site
-            what = "Moved {product}" if site.find(name) else "Placed {product}"
+            what = phrase("Moved {product}") if site.find(name) else phrase("Placed {product}")
             centre = base + np.array([0, 0, CENTRE_ABOVE_BASE])
             self.arrange({name: centre}, what=what.format(product=_as_known(site, name)))
 
@@ -70,7 +72,7 @@ class Editor:
         visitor: Sequence[float] | None = None,
         table_height: float | None = None,
         remove: Sequence[str] = (),
-        what: str = "Arranged the display",
+        what: str = ARRANGED,
     ) -> None:
         """Places or moves products, takes others off the display, and moves the visitors' mark, all as one change."""
         with self.file.editing() as document:
@@ -92,16 +94,16 @@ class Editor:
     def remove(self, name: str) -> None:
         with self.file.editing():
             if thing := self.file.site.find(name):
-                self.arrange({}, remove=[name], what=f"Removed {thing.name}")
+                self.arrange({}, remove=[name], what=phrase(f"Removed {thing.name}"))
 
     def set_visitor(self, place: list[float]) -> None:
-        self.arrange({}, place, what="Changed where visitors stand")
+        self.arrange({}, place, what=phrase("Changed where visitors stand"))
 
     def set_groups(self, groups: Mapping[str, Sequence[str]]) -> None:
         """Replaces all the groups that the site file names. Each has its products' names."""
         with self.file.editing() as document:
             document.set("groups", {name: list(members) for name, members in groups.items() if members} or None)
-            self.file.save(document, "Changed the groups")
+            self.file.save(document, phrase("Changed the groups"))
 
     def change_settings(self, settings: dict[str, Any]) -> None:
         """Sets keys of the site file that are among `SETTINGS`. None brings back a key's default."""
@@ -111,7 +113,7 @@ class Editor:
             catalogue = self.file.site.catalogue
             if "language" in settings and catalogue.encoding and not catalogue.may_be_garbled:
                 document.set("encoding", catalogue.encoding)  # which the old language may have been the clue to
-            self.file.save(document, f"Changed {', '.join(SETTINGS[key] for key in settings)}")
+            self.file.save(document, phrase(f"Changed {', '.join(SETTINGS[key] for key in settings)}"))
 
     def realign(self, seen: dict[str, Array]) -> None:
         """Moves the whole site so that two of its objects are where they were seen."""
@@ -131,7 +133,7 @@ class Editor:
                 return [*turn @ (position[:2] - known.mean(0)) + found.mean(0), *position[2:]]
 
             centres = {thing.name: moved(thing.position) for thing in site.objects}
-            self.arrange(centres, moved(site.visitor), what="Realigned the display")
+            self.arrange(centres, moved(site.visitor), what=phrase("Realigned the display"))
 
     def inspect_catalogue(self, name: str, content: bytes, reading: Reading) -> Catalogue:
         """The list as this site would read it, even if its columns are not known. Nothing is saved."""
@@ -154,7 +156,7 @@ class Editor:
             uploads.follow_positions(new := uploads.use_list(name, content, reading or Reading()))
             if preview:
                 return self.file.try_out(document.content())
-            self.file.save(document, f"Loaded {new.path.name}")
+            self.file.save(document, phrase(f"Loaded {new.path.name}"))
             return self.file.site
 
     def load_files(self, files: list[Upload], reading: Reading | None = None, preview: bool = False) -> Loaded:
@@ -167,7 +169,10 @@ class Editor:
                 loaded.after = self.file.try_out(document.content())
             elif loaded.changed:
                 used = [name for name, _ in files if name not in loaded.unmatched]
-                self.file.save(document, f"Loaded {used[0]}" if len(used) == 1 else f"Loaded {len(used)} files")
+                name = used[0]
+                self.file.save(
+                    document, phrase(f"Loaded {name}") if len(used) == 1 else phrase(f"Loaded {len(used)} files")
+                )
                 loaded.after = self.file.site
             return loaded
 
@@ -182,14 +187,14 @@ class Editor:
             if not products:
                 raise UserError(f"No product is named like {name}. Rename it, or choose it beside its product.")
             document.set_pictures(dict.fromkeys(products, uploads.keep_picture(name, BytesIO(content))))
-            self.file.save(document, f"Changed the picture of {products[0]}")
+            self.file.save(document, phrase(f"Changed the picture of {products[0]}"))
             return products
 
     def set_logo(self, name: str, content: bytes | None) -> None:
         with self.file.editing() as document:
             logo = None if content is None else Uploads(self.file, document).keep_picture(name, BytesIO(content))
             document.set("logo", logo)
-            self.file.save(document, "Changed the logo" if logo else "Removed the logo")
+            self.file.save(document, phrase("Changed the logo") if logo else phrase("Removed the logo"))
 
 
 def _as_known(site: Site, name: str) -> str:

@@ -5,9 +5,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
+from pepper_app.messages import phrase
 from pepper_app.site.setting import Setting
 
-DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+DAYS = (
+    phrase("monday"),
+    phrase("tuesday"),
+    phrase("wednesday"),
+    phrase("thursday"),
+    phrase("friday"),
+    phrase("saturday"),
+    phrase("sunday"),
+)
 MINUTES_A_DAY, NOON = 24 * 60, 12 * 60
 EARLIEST_YEAR = 2025  # a clock that says less has lost the time
 TO = r" ?(?:-|\N{EN DASH}|to) ?"
@@ -68,7 +77,8 @@ def _span(text: str, setting: Setting) -> Span:
     opens, closes = _minutes(*match.groups()[:3]), _minutes(*match.groups()[3:])
     # A shop that does close at half past five in the morning says so, with 05:30 or 5:30am.
     if closes < opens < closes + NOON and not (match[4].startswith("0") or match[6]):
-        mend = f"Write the 24-hour clock, as {_text((opens, closes + NOON))}."
+        hours = _text((opens, closes + NOON))
+        mend = f"Write the 24-hour clock, as {hours}."
         raise setting.mistake(f"{setting.name} has '{text}', which would run overnight. {mend}")
     return opens, closes
 

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from pepper_app.geometry import Array
+from pepper_app.messages import phrase
 from pepper_app.site.score import FACE, MISSED, TABLET, Score, score
+from pepper_app.translation import for_staff
 
 VISITOR_RANGE = (0.4, 3.0)  # metres; with a step to spare before Pepper stops choosing someone as its partner
 FLOOR = 0.15  # a lower centre belongs to something that stands on the floor
@@ -16,9 +18,9 @@ MOST_NAMED, MOST_SETS = 4, 3
 def in_words(position: Iterable[float]) -> str:
     """As staff would measure it from Pepper: "55 cm ahead, 30 cm left, 80 cm high"."""
     x, y, *height = (round(100 * value) for value in position)
-    parts = [f"{-x} cm behind" if x < 0 else f"{x} cm ahead"]
-    parts += [f"{-y} cm right" if y < 0 else f"{y} cm left"] if y else []
-    return ", ".join(parts + [f"{z} cm high" for z in height])
+    parts = [phrase(f"{-x} cm behind") if x < 0 else phrase(f"{x} cm ahead")]
+    parts += [phrase(f"{-y} cm right") if y < 0 else phrase(f"{y} cm left")] if y else []
+    return ", ".join(parts + [phrase(f"{z} cm high") for z in height])
 
 
 def layout_warnings(names: list[str], positions: Array, eyes: Array, groups: Sequence[str]) -> list[str]:
@@ -57,4 +59,4 @@ def _alike(names: list[str], groups: Sequence[str], scored: Score) -> Iterator[s
 
 def _some(names: list[str]) -> str:
     listed, more = ", ".join(names[:MOST_NAMED]), len(names) - MOST_NAMED
-    return f"{listed} and {more} more" if more > 0 else listed
+    return for_staff("{names} and {count} more").format(names=listed, count=more) if more > 0 else listed

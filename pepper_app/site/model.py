@@ -58,7 +58,7 @@ class Site:
     behaviours: tuple[Behaviour, ...] = ()
     language: str = "English"
     hours: Hours | None = None
-    tablet: dict[str, str] = field(default_factory=lambda: ENGLISH.texts("tablet"))
+    tablet: dict[str, str] = field(default_factory=lambda: ENGLISH.tablet_texts)
     follow_unlisted: bool = False
     require_eye_contact: bool = False
     timezone: str | None = None  # None is the robot's own

@@ -14,6 +14,7 @@ from pepper_app.catalogue.reader import Catalogue, read_catalogue
 from pepper_app.errors import UserError
 from pepper_app.geometry import Intrinsics
 from pepper_app.languages import ENGLISH, LANGUAGES, Language
+from pepper_app.messages import phrase
 from pepper_app.site.behaviour_parser import BehaviourParser
 from pepper_app.site.display import entry_name, overrides, placed_objects
 from pepper_app.site.folder import Folder
@@ -65,7 +66,7 @@ def parse_site(file: Setting, folder: Folder | None = None) -> Site:
         raise keys["format"].mistake(f"this pepper-app reads formats up to {FORMAT}. Upgrade it.")
     if not keys.keys() & {"objects", "catalogue"}:
         raise file.mistake("the file has no 'objects'. Add it, or a 'catalogue'.")
-    language, entries, currency = _language(keys), _items(keys, "objects", "an object"), _text(keys, "currency")
+    language, entries, currency = _language(keys), _items(keys, "objects", phrase("an object")), _text(keys, "currency")
     timezone = read_time_zone(keys["timezone"]) if "timezone" in keys else None
     columns, encoding, catalogue = _columns(keys), _encoding(keys), Catalogue()
     if "catalogue" in keys:
@@ -94,7 +95,7 @@ def parse_site(file: Setting, folder: Folder | None = None) -> Site:
         objects=tuple(objects.values()),
         table_height=keys["table"].fields(["height"])["height"].number(0, 2, "metres") if "table" in keys else None,
         visitor=tuple(keys["visitor"].numbers("metres", x=REACH, y=REACH)) if "visitor" in keys else beyond_the_objects,
-        timing=Timing(**_numbers(keys.get("timing"), asdict(Timing()), 0.1, 10, "seconds")),
+        timing=Timing(**_numbers(keys.get("timing"), asdict(Timing()), 0.1, 10, phrase("seconds"))),
         camera=Intrinsics(**_numbers(keys.get("camera"), asdict(Intrinsics.pepper()), 150, 1500, "pixels at 640x480")),
         **vars(translations[language.name]),
         translations=translations,
@@ -162,7 +163,7 @@ def _languages(own: Language, catalogue: Catalogue) -> list[Language]:
 
 def _tablet_texts(keys: Keys, language: Language, own: Language) -> dict[str, str]:
     """A text is in the site's `own` language, or has a version for each."""
-    english, texts = ENGLISH.texts("tablet"), language.texts("tablet")
+    english, texts = ENGLISH.tablet_texts, language.tablet_texts
     for key, text in (keys["tablet"].fields(optional=english) if "tablet" in keys else {}).items():
         versions = (
             text.fields(optional=list(map(str.lower, LANGUAGES))) if text.is_mapping else {own.name.lower(): text}
@@ -225,7 +226,7 @@ def _groups(keys: Keys) -> dict[str, tuple[str, ...]]:
 
 
 def _retention_days(keys: Keys) -> int | None:
-    return round(keys["retention_days"].number(1, 3650, "days")) if "retention_days" in keys else None
+    return round(keys["retention_days"].number(1, 3650, phrase("days"))) if "retention_days" in keys else None
 
 
 def _behaviour_files(keys: Keys, folder: Folder) -> dict[str, Setting]:
@@ -251,5 +252,5 @@ def _doubts(site: Site) -> Iterator[str]:
     for column in site.card:
         if column not in site.catalogue.headings:
             yield f"Cards are to show '{column}', but the catalogue has no such column. Add it, or take it off them."
-    if not LANGUAGES[site.language].is_translated and site.tablet == ENGLISH.texts("tablet"):
+    if not LANGUAGES[site.language].is_translated and site.tablet == ENGLISH.tablet_texts:
         yield f"The shipped texts have no {site.language} version, so they are in English. Write your own."

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-import jinja2
 from markupsafe import Markup
 
 from pepper_app.site.layout import in_words
 from pepper_app.site.model import Object
 from pepper_app.site.plan_labels import Box, Point, place_labels, text_width
+from pepper_app.templates import templates_in
 
 WIDTH, TALLEST_ROOM, LARGEST_SCALE = 400, 230, 230  # in the drawing's units, and those a metre
 FONT, ROW = 11.5, 19
@@ -25,7 +25,7 @@ ON_THE_TABLE, TABLE_EDGE = 0.35, 0.12  # metres above it; and around what stands
 # Whether labels have names, and the room left for them at the sides and at the ends. The first that fits is used.
 ATTEMPTS = ((True, 45, 42), (True, 95, 56), (True, 95, 100), (False, 75, 56), (False, 90, 100), (False, 110, 160))
 
-_TEMPLATE = jinja2.Environment(autoescape=True).from_string(Path(__file__).with_name("plan.html").read_text("utf-8"))
+_TEMPLATE = templates_in(Path(__file__).parent).get_template("plan.html")
 
 
 @dataclass(frozen=True)

@@ -90,10 +90,10 @@ class Products:
 
     def price_doubt(self, listing: Listing) -> str:
         quote = self.pricer.quote(listing)
-        where = f"{self._catalogue.path.name}, line {quote.line}"
+        file = self._catalogue.path.name
         if quote.price:
-            return quote.doubt and f"{where}: check the price of {listing.name}. {quote.doubt}"
-        return quote.doubt and f"{where}: Pepper gives no price for {listing.name}. {quote.doubt}"
+            return quote.doubt and f"{file}, line {quote.line}: check the price of {listing.name}. {quote.doubt}"
+        return quote.doubt and f"{file}, line {quote.line}: Pepper gives no price for {listing.name}. {quote.doubt}"
 
     def doubts(self, products: dict[str, Product]) -> Iterator[str]:
         listings, file = self._catalogue.listings, self._catalogue.path.name
@@ -112,8 +112,8 @@ class Products:
                     yield f"The picture of {name}, '{file_name(picture)}', is missing. {mend}"
             if listing := self._catalogue.find(name):
                 for cell in filter(FAILED_FORMULA.fullmatch, listing.cells.values()):
-                    where = f"{file}, line {listing.line}"
-                    yield f"{where}: {name} has '{cell}', from a formula that failed. Mend that cell."
+                    mend = "Mend that cell."
+                    yield f"{file}, line {listing.line}: {name} has '{cell}', from a formula that failed. {mend}"
                 if doubt := self.price_doubt(listing):
                     yield doubt
         for row in self._catalogue.sums.values():

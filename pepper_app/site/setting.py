@@ -12,6 +12,7 @@ import yaml
 
 from pepper_app.catalogue.spreadsheet import decimal
 from pepper_app.errors import UserError
+from pepper_app.messages import phrase
 from pepper_app.text import decode_yaml, tidy
 
 LARGEST_BYTES = 250_000
@@ -57,7 +58,7 @@ class Setting:
             raise UserError(f"{path} is not YAML text. Save it as plain text in UTF-8.") from error
         if root is None:
             raise UserError(f"{path} is empty. See docs/sites.md for an example.")
-        return cls(root, path, "the file")
+        return cls(root, path, phrase("the file"))
 
     @classmethod
     def of(cls, text: str, path: Path, name: str, line: int) -> Self:
@@ -77,7 +78,7 @@ class Setting:
             raise self.mistake(f"{self.name} must be `key: value` pairs. Put a colon and a space after each key.")
         found: dict[str, Setting] = {}
         for key_node, value in self.node.value:
-            key = Setting(key_node, self.path, "a key", key_node.start_mark.line)
+            key = Setting(key_node, self.path, phrase("a key"), key_node.start_mark.line)
             name = key.text().lower()
             if name in found:
                 raise key.mistake(f"'{name}' is given twice. Remove one.")
@@ -128,7 +129,7 @@ class Setting:
             raise self.mistake(f"{self.name} has '{self.text()}', which is no number. Write a plain number of {unit}.")
         if lowest <= value <= highest:
             return value
-        if unit == "metres" and abs(value) >= 5 and lowest <= value / 100 <= highest:
+        if unit == phrase("metres") and abs(value) >= 5 and lowest <= value / 100 <= highest:
             raise self.mistake(
                 f"{self.name} has {value:g}, which looks like centimetres. Write {value / 100:g}, in metres."
             )

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pepper_app.errors import UserError
 from pepper_app.files import write_whole
+from pepper_app.messages import phrase
 from pepper_app.site.document import Document
 from pepper_app.site.folder import Folder
 from pepper_app.site.history import History, Version, without_upload_folder
@@ -81,18 +82,16 @@ class SiteFile:
             self.reload()
             if not (version := self.history.get(number)):
                 raise UserError("That version is no longer kept. Choose a later one.")
-            last = self.history.versions[-1]
-            what = (
-                f"Undid: {last.undoes}"
-                if last.before == number
-                else f"Went back to {version.time_in(self.site.timezone)}"
-            )
+            last, time = self.history.versions[-1], version.time_in(self.site.timezone)
+            what = phrase(f"Undid: {last.undoes}") if last.before == number else phrase(f"Went back to {time}")
             self._replace(version.text.encode(), what, version)
 
     def _replace(self, content: bytes, what: str, restored: Version | None = None) -> None:
         self.try_out(content)
         if content != (before := read_bounded(self._path)):
-            self.history.add(before, "As it first was" if not self.history.versions else "Edited by hand")
+            self.history.add(
+                before, phrase("As it first was") if not self.history.versions else phrase("Edited by hand")
+            )
             write_whole(self._path.with_name(f"{self._path.name}.previous"), before)
             write_whole(self._path, content)
             self.history.add(content, what, restored=restored)
@@ -121,9 +120,9 @@ class SiteFile:
         """A site that is never changed gets no history."""
         with suppress(OSError):  # the edit takes effect even where nothing can be written
             if before and not self.history.versions:
-                self.history.add(before, "As it first was")
+                self.history.add(before, phrase("As it first was"))
             if self.history.versions:
-                what = "Edited by hand, with a mistake" if self._mistake else "Edited by hand"
+                what = phrase("Edited by hand, with a mistake") if self._mistake else phrase("Edited by hand")
                 self.history.add(content, what, works=not self._mistake)
 
     def _refuse_an_example(self) -> None:

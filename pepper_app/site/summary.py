@@ -8,6 +8,7 @@ from pepper_app.catalogue.columns import UNUSED
 from pepper_app.catalogue.headings import MEANINGS
 from pepper_app.catalogue.reader import Catalogue
 from pepper_app.languages import LANGUAGES
+from pepper_app.messages import retold
 from pepper_app.site.folder import Folder
 from pepper_app.site.model import Site
 from pepper_app.site.pictures import find_picture, places_for
@@ -39,7 +40,7 @@ def catalogue_summary(site: Site) -> dict[str, Any]:
         "no_price": _some([listing.name for listing, quote in zip(listings, quotes, strict=True) if not quote.price]),
         "no_picture": _some([name for name, cell in lacking.items() if "://" not in cell]),
         "web_picture": _some([name for name, cell in lacking.items() if "://" in cell]),
-        "price_doubts": [products.price_doubt(listing) for listing in doubted[:SAMPLE]],
+        "price_doubts": [retold(products.price_doubt(listing)) for listing in doubted[:SAMPLE]],
         "needs_currency": any(quote.price.lacks_currency for quote in quotes),
         "sample": [{key: getattr(card, key) for key in ("name", "group", *COMPARED)} for card in islice(cards, SAMPLE)],
     }

@@ -10,6 +10,7 @@ from pepper_app.catalogue.columns import UNUSED
 from pepper_app.catalogue.encoding import code_page_named
 from pepper_app.catalogue.headings import MEANINGS
 from pepper_app.errors import UserError
+from pepper_app.messages import retold
 from pepper_app.site.editor import SETTINGS
 from pepper_app.site.pictures import file_name
 from pepper_app.site.summary import catalogue_summary, column_proposal, display_changes, product_changes
@@ -44,7 +45,7 @@ def editing_api(shop: Shop) -> Blueprint:
     def preview_catalogue() -> dict[str, Any]:
         before, after = shop.site, editor.replace_catalogue(*_sent_list(), preview=True)
         changes = display_changes(before, after) | {"products": list(product_changes(before, after))}
-        return catalogue_summary(after) | changes | {"doubts": after.doubts}
+        return catalogue_summary(after) | changes | {"doubts": list(map(retold, after.doubts))}
 
     @api.post("/batch")
     def load_files() -> dict[str, Any]:
@@ -88,7 +89,10 @@ def editing_api(shop: Shop) -> Blueprint:
 
     @api.get("/history")
     def history() -> list[dict[str, Any]]:
-        versions = (vars(one) | {"at": one.time_in(shop.site.timezone)} for one in editor.versions[::-1])
+        versions = (
+            vars(one) | {"at": one.time_in(shop.site.timezone), "what": retold(one.what), "undoes": retold(one.undoes)}
+            for one in editor.versions[::-1]
+        )
         return [{key: value for key, value in one.items() if key != "text"} for one in versions]
 
     @api.post("/restore")

@@ -9,6 +9,7 @@ from flask import Blueprint, Response, abort
 from pepper_app.attention.belief import hypotheses
 from pepper_app.attention.single_frame import FaceAtSite
 from pepper_app.geometry import point_at_height
+from pepper_app.messages import retold
 from pepper_app.site.plan import draw_plan
 from pepper_app.vision.drawing import annotated
 from pepper_app.vision.face import Face
@@ -36,7 +37,7 @@ def live_view(
         site = shop.site
         return site.as_json() | {
             "hypotheses": hypotheses(site),
-            "warnings": site.warnings(),
+            "warnings": list(map(retold, site.warnings())),
             "products": [listing.name for listing in site.catalogue.listings.values()],
             "plan": draw_plan(site.objects, site.visitor, site.table_height),
         }

@@ -6,6 +6,7 @@ import numpy as np
 
 from pepper_app.kinematics import Joints
 from pepper_app.languages import LANGUAGES
+from pepper_app.messages import retold_phrases
 from pepper_app.site.editor import CENTRE_ABOVE_BASE
 from pepper_app.site.layout import VISITOR_RANGE, in_words
 from pepper_app.site.locate import is_level
@@ -22,7 +23,7 @@ def overview(site: Site) -> dict[str, Any]:
         "display": [
             product_tile(site, thing.name)
             | {
-                "where": in_words(thing.position),
+                "where": retold_phrases(in_words(thing.position)),
                 "surface": thing.position[2] - CENTRE_ABOVE_BASE,
                 "head": upright.aim(np.array(thing.position)),
             }

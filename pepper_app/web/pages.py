@@ -8,10 +8,11 @@ import sys
 from ipaddress import IPv4Interface, ip_address
 from pathlib import Path
 
-from flask import Flask, Response, abort, render_template, request
+from flask import Flask, Response, abort, request
 
 from pepper_app.errors import UserError
 from pepper_app.robot.relay_link import on_the_robot
+from pepper_app.web.language import staff_page_for
 from pepper_app.web.server import Server, new_app
 from pepper_app.web.shop import Shop
 from pepper_app.web.staff import staff_api
@@ -64,7 +65,7 @@ def shop_app(shop: Shop, secret: str, tablet_link: IPv4Interface | None) -> Flas
 
     @app.get("/")
     def staff_page() -> str:
-        return render_template("staff.html")
+        return staff_page_for(shop.site.language)
 
     @app.get("/tablet/")
     def tablet_page() -> Response:

@@ -12,6 +12,7 @@ from pepper_app.records.journal_file import read_journal
 from pepper_app.records.papers import notices
 from pepper_app.records.report import Report
 from pepper_app.records.retention import MOST_DAYS, Unconfirmed
+from pepper_app.translation import for_staff
 from pepper_app.web.json_request import JsonRequest
 from pepper_app.web.shop import Shop
 
@@ -25,7 +26,10 @@ def papers_api(shop: Shop) -> Blueprint:
     @api.get("/report/<name>")
     def report(name: str) -> Response:
         figures, store = Report(), shop.site.store
-        figures.add(journal(), name=(store.name or "This store") + current_app.config.get("AFTER_THE_STORES_NAME", ""))
+        figures.add(
+            journal(),
+            name=(store.name or for_staff("This store")) + current_app.config.get("AFTER_THE_STORES_NAME", ""),
+        )
         if name == "report.html":
             return Response(figures.page(store))
         return Response(figures.tables().get(name) or abort(404), mimetype="text/csv")

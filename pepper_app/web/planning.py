@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, Response
 
 from pepper_app.errors import UserError
+from pepper_app.messages import retold
 from pepper_app.site.arrangement import MOST_PRODUCTS, Arrangement
 from pepper_app.site.display import MOST_OBJECTS
 from pepper_app.site.furniture import Furniture, Shelves, Table
@@ -22,7 +23,7 @@ def planning_api(shop: Shop) -> Blueprint:
         site = shop.site
         names, scored = [thing.name for thing in site.objects], score(site.positions, site.visitor)
         return scored.as_json(names) | {
-            "mistakes": dict(zip(names, scored.mistakes(names), strict=True)),
+            "mistakes": dict(zip(names, map(retold, scored.mistakes(names)), strict=True)),
             "alike": [[names[index] for index in members] for members in scored.alike()],
             "groups": {name: site.products[name].group for name in names},
         }

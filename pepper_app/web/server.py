@@ -11,7 +11,9 @@ from waitress.server import TcpWSGIServer
 from werkzeug.exceptions import HTTPException
 
 from pepper_app.errors import UserError, explain_storage, is_full_disk
+from pepper_app.messages import retold
 from pepper_app.robot.link import RobotError, explain_robot
+from pepper_app.web.language import answer_in_the_language_asked_for
 from pepper_app.web.large_requests import LARGEST_BATCH, LimitedChannel
 
 LOOPBACK = "127.0.0.1"
@@ -22,6 +24,7 @@ POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsa
 
 def new_app() -> Flask:
     app = Flask(__name__, template_folder=".")
+    answer_in_the_language_asked_for(app)
 
     @app.after_request
     def keep_private(response: Response) -> Response:
@@ -31,13 +34,13 @@ def new_app() -> Flask:
         response.headers["X-Content-Type-Options"] = "nosniff"
         return response
 
-    app.register_error_handler(UserError, lambda error: ({"error": str(error)}, 400))
-    app.register_error_handler(RobotError, lambda error: ({"error": explain_robot(error)}, 503))
-    app.register_error_handler(TimeoutError, lambda error: ({"error": explain_robot("a call timed out")}, 503))
+    app.register_error_handler(UserError, lambda error: ({"error": retold(str(error))}, 400))
+    app.register_error_handler(RobotError, lambda error: ({"error": retold(explain_robot(error))}, 503))
+    app.register_error_handler(TimeoutError, lambda error: ({"error": retold(explain_robot("a call timed out"))}, 503))
     app.register_error_handler(
-        OSError, lambda error: ({"error": explain_storage(error)}, 507 if is_full_disk(error) else 500)
+        OSError, lambda error: ({"error": retold(explain_storage(error))}, 507 if is_full_disk(error) else 500)
     )
-    app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
+    app.register_error_handler(HTTPException, lambda error: ({"error": retold(error.description)}, error.code))
     return app
 
 

@@ -15,6 +15,7 @@ from pepper_app.interaction.inputs import HeadHeld, Ordered
 from pepper_app.interaction.known_looks import TestDisplay
 from pepper_app.interaction.orders import Stop
 from pepper_app.kinematics import within_limits
+from pepper_app.messages import retold
 from pepper_app.robot.link import RobotError
 from pepper_app.site.editor import CENTRE_ABOVE_BASE
 from pepper_app.site.locate import tapped_point
@@ -35,13 +36,13 @@ RELEASE = _FOLDERS[-5] if _FOLDERS[-6:-5] == ("releases",) else "not deployed"
 
 def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
     api = Blueprint("staff", __name__)
-    api.register_error_handler(RobotError, lambda error: ({"error": f"{error}. Try again in a moment."}, 503))
+    api.register_error_handler(RobotError, lambda error: ({"error": retold(f"{error}. Try again in a moment.")}, 503))
 
     @api.get("/health")
     def health() -> dict[str, Any]:
         view, sight = shop.view, shop.latest.sight
         return {
-            "problems": view.problems,
+            "problems": {name: retold(problem) for name, problem in view.problems.items()},
             "pauses": view.pauses,
             "counts": shop.counts,
             "revision": shop.editor.revision,
@@ -101,7 +102,9 @@ def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
 
     @api.get("/display-test")
     def display_test() -> dict[str, Any]:
-        return {"running": shop.view.display_test, "last": shop.display_test.result}
+        if (last := shop.display_test.result) and last.get("shifted"):
+            last = last | {"shifted": retold(last["shifted"])}
+        return {"running": shop.view.display_test, "last": last}
 
     @api.post("/display-test")
     def test_the_display() -> tuple[str, int]:

@@ -133,7 +133,7 @@ def test_hours_by_weekday(load):
 
 def test_every_shipped_text_follows_the_language(load):
     for language in ("French", "German", "Spanish"):
-        assert not set(LANGUAGES[language].texts("tablet").values()) & set(ENGLISH.texts("tablet").values())
+        assert not set(LANGUAGES[language].tablet_texts.values()) & set(ENGLISH.tablet_texts.values())
     assert load(SMALLEST + "language: français").tablet["back"] == "Retour"
     saved_in_format_1 = load(SMALLEST + "language: French\ntablet: {title: Salut, back: Back}")
     assert (saved_in_format_1.tablet["title"], saved_in_format_1.tablet["back"]) == ("Salut", "Retour")

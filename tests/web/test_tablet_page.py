@@ -30,7 +30,7 @@ def test_every_product_and_every_word_can_be_found_in_french_and_follows_the_fil
     page = shop.tablet()
     expect(page.locator(".product b")).to_have_text(NAMES)
     expect(page.locator("html")).to_have_attribute("lang", "fr")
-    assert not [text for text in ENGLISH.texts("tablet").values() if text in page.locator("body").text_content()]
+    assert not [text for text in ENGLISH.tablet_texts.values() if text in page.locator("body").text_content()]
     heights = "all => all.map(image => image.naturalHeight)"
     eventually(lambda: page.locator(".product img").evaluate_all(heights) == [800] + [90] * 19)
     scroll_to_the_end(page)

@@ -14,6 +14,7 @@ def declare(commands: Any) -> None:
     report.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="for the page and the CSV files (here)")
     report.add_argument("--since", type=day, default="0001-01-01", metavar="YYYY-MM-DD")
     report.add_argument("--until", type=day, default="9999-12-31", metavar="YYYY-MM-DD")
+    report.add_argument("--language", default="en", metavar="CODE", help="of the page: en, fr or ja (en)")
 
     summary = "Write a sign for the display, and the privacy facts"
     notices = add_command(
@@ -21,6 +22,7 @@ def declare(commands: Any) -> None:
     )
     notices.add_argument("site", metavar="SITE", help="a site file, or table, study or store")
     notices.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="for the two pages (here)")
+    notices.add_argument("--language", default="en", metavar="CODE", help="of the privacy facts: en, fr or ja (en)")
     notices.add_argument(
         "--journal", type=Path, help="for its retention period (the one beside the site, or else that of `run`)"
     )

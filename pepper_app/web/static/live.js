@@ -1,14 +1,15 @@
 // The staff page's live view: picture, state, timings, plan and beliefs.
 import { Plan } from "./plan.js";
+import { _, number, percent } from "./texts.js";
 
-const UNLISTED = "a place that is not listed";
-const ANSWERS = { robot: "eye contact", in_frame: "in the frame", out_of_frame: "out of the frame" };
+const UNLISTED = _("a place that is not listed");
+const ANSWERS = { robot: _("eye contact"), in_frame: _("in the frame"), out_of_frame: _("out of the frame") };
 const CAPTIONS = {
-  idle: () => "Waiting for someone to make eye contact.",
-  mutual_gaze: () => "Watching where its partner looks.",
-  following_gaze: (target) => `Turning to: ${target ?? UNLISTED}`,
-  target_reached: (target) => `Looking at: ${target ?? UNLISTED}`,
-  return_to_neutral: () => "Turning back.",
+  idle: () => _("Waiting for someone to make eye contact."),
+  mutual_gaze: () => _("Watching where its partner looks."),
+  following_gaze: (target) => _("Turning to: {target}", { target: target ?? UNLISTED }),
+  target_reached: (target) => _("Looking at: {target}", { target: target ?? UNLISTED }),
+  return_to_neutral: () => _("Turning back."),
 };
 
 export const byId = (id) => document.getElementById(id);
@@ -54,16 +55,16 @@ export class LiveView {
     byId("caption").textContent = CAPTIONS[live.state](live.target);
     [...byId("beliefs").children].forEach(({ children: [, bar, share] }, index) => {
       bar.value = live.belief?.[index] ?? 0;
-      share.value = live.belief ? `${Math.round(100 * bar.value)}%` : "";
+      share.value = live.belief ? percent(bar.value) : "";
     });
     for (const id of ["vision", "decision"]) {
       const milliseconds = live[`${id}_ms`];
       this.averages[id] = 0.95 * (this.averages[id] ?? milliseconds) + 0.05 * milliseconds;
-      byId(id).textContent = `${this.averages[id].toFixed(1)} ms a frame`;
+      byId(id).textContent = _("{time} ms a frame", { time: number(this.averages[id], 1) });
     }
     byId("looking").textContent = live.looking.map((answer) => ANSWERS[answer]).join(", ") || "–";
     byId("head").textContent = live.head.map((angle) => `${Math.round((angle * 180) / Math.PI)}°`).join(", ");
-    byId("clock").textContent = `${live.t.toFixed(1)} s`;
+    byId("clock").textContent = `${number(live.t, 1)} s`;
     this.plan.show(live);
   }
 }

@@ -145,12 +145,18 @@
     });
   }
 
+  // A card has no room for them all, so there they open from a globe.
   function drawLanguages(languages) {
-    byId("languages").textContent = "";
-    languages.forEach(function (language) {
-      add(byId("languages"), "button", language.name).onclick = function () {
-        if (!PREVIEW) send("POST", address("language"), { language: language.key }, refresh.bind(null, null));
-      };
+    byId("globe").hidden = !languages.length;
+    [byId("languages"), byId("card-languages")].forEach(function (list) {
+      list.textContent = "";
+      languages.forEach(function (language) {
+        add(list, "button", language.name).onclick = function () {
+          byId("card-languages").hidden = true;
+          tappedAt = now(); // another product may lie beneath
+          if (!PREVIEW) send("POST", address("language"), { language: language.key }, refresh.bind(null, null));
+        };
+      });
     });
   }
 
@@ -205,6 +211,7 @@
     drawIfChanged("others", { text: screen.texts.instead, products: screen.others, topic: screen.topic }, drawOthers);
     drawIfChanged("tiles", { view: key ? "card" : "welcome", product: key, tiles: screen.tiles }, drawTiles);
     drawIfChanged("subject", [key, screen.message], function () {
+      byId("card-languages").hidden = true;
       if (key || screen.message) scrollerOf(byId(key ? "card" : "welcome")).scrollTop = 0;
     });
     if (now() - touchedAt > REWIND_AFTER_MS) scrollerOf(byId("welcome")).scrollTop = 0;
@@ -265,6 +272,9 @@
   fitTheWindow();
   eachView(makeScrollable);
   onTap(byId("back"), null, null);
+  byId("globe").onclick = function () {
+    byId("card-languages").hidden = !byId("card-languages").hidden;
+  };
   (function keepRefreshing() {
     refresh(function () {
       setTimeout(keepRefreshing, REFRESH_MS);

@@ -1,7 +1,8 @@
 // Calls to the robot, and the pages' shared news.
+import { _, language } from "../texts.js";
 
 const PATIENCE_MS = 90_000;
-export const NO_ANSWER = "Pepper does not answer. Check that it is on and on this network.";
+export const NO_ANSWER = _("Pepper does not answer. Check that it is on and on this network.");
 
 // "site" carries { site, overview, history } after any change, "health" a status or null, "locked" a refused secret,
 // "live" the latest frame, and "tab" the open tab's name.
@@ -12,7 +13,7 @@ export const on = (topic, listener) => news.addEventListener(topic, (event) => l
 export async function send(path, method = "GET", body = undefined, patience = PATIENCE_MS) {
   const secret = localStorage.secret ?? "";
   // A header cannot carry most letters, and no secret that the robot makes has them.
-  const headers = { Authorization: `Bearer ${secret.replace(/[^ -~]/g, "?")}` };
+  const headers = { Authorization: `Bearer ${secret.replace(/[^ -~]/g, "?")}`, "Pepper-Language": language };
   const isFiles = body instanceof FormData; // the browser gives that its own type
   if (!isFiles) headers["Content-Type"] = "application/json";
   const request = { method, headers, body: isFiles || body instanceof Blob ? body : JSON.stringify(body), signal: AbortSignal.timeout(patience) };
@@ -29,7 +30,7 @@ export async function ask(...request) {
 }
 
 export function upload(path, method, file, query = {}) {
-  if (file.size >= 10_000_000) throw new Error(`${file.name} is over 10 MB. Check that it is the right file.`);
+  if (file.size >= 10_000_000) throw new Error(_("{file} is over 10 MB. Check that it is the right file.", { file: file.name }));
   return ask(`${path}?${new URLSearchParams({ name: file.name, ...query })}`, method, file);
 }
 

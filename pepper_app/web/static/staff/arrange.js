@@ -1,5 +1,6 @@
 // "Arrange for me": staff describe their table or shelves, see where each product should stand, and take that plan up.
 import { byId, element } from "../live.js";
+import { _ } from "../texts.js";
 import { ask, on, refresh } from "./api.js";
 
 const TYPING_MS = 300;
@@ -11,7 +12,7 @@ let filledWith = ""; // so that what staff typed outlasts Cancel, while they set
 function request() {
   const size = (id) => byId(id).valueAsNumber || 0; // the server says what is wrong with it
   const side = byId("stand-on").value;
-  const heights = byId("shelf-heights").value.split(/[\s,;]+|cm/).filter(Boolean).map(Number);
+  const heights = byId("shelf-heights").value.normalize("NFKC").split(/[\s,;、]+|cm/).filter(Boolean).map(Number);
   const furniture = side === "table" ? { depth: size("table-depth"), height: size("table-height") } : { side, heights };
   const names = products.value.split("\n").map((line) => line.trim()).filter(Boolean);
   return { products: names, width: size("furniture-width"), product_width: size("product-width"), ...furniture };
@@ -29,12 +30,12 @@ function tell(sentence, className) {
 
 async function preview() {
   const mine = (asked = request());
-  if (!mine.products.length) return tell("Type the products' names, and their places appear here.", "note");
+  if (!mine.products.length) return tell(_("Type the products' names, and their places appear here."), "note");
   try {
     const { drawing, leaving } = await (await ask("arrangement/preview", "POST", mine)).json();
     if (mine !== asked) return;
     result.innerHTML = drawing; // the server has escaped every name
-    if (leaving.length) result.querySelector("svg").after(element("p", { className: "warning" }, `These will leave the display: ${leaving.join(", ")}.`));
+    if (leaving.length) result.querySelector("svg").after(element("p", { className: "warning" }, _("These will leave the display: {names}.", { names: leaving.join(", ") })));
     setReady(true);
   } catch (error) {
     if (mine === asked) tell(error.message, "warning");

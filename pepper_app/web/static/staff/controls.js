@@ -1,12 +1,11 @@
 // What every control shares: its result appears beside it, and a double click does one thing.
 import { byId } from "../live.js";
+import { _ } from "../texts.js";
 import { refresh } from "./api.js";
 
 const SETTLE_MS = 700;
 const SHOWN_FOR_MS = 5000;
 let hiding;
-
-export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 // Where the finger was, or else the control.
 function placeOf({ clientX, clientY, target }) {
@@ -67,7 +66,7 @@ export const once = (work) => async (event) => {
 // A number field's value, or a message in the field's own unit.
 export function numberIn(field) {
   const { min, max, valueAsNumber: value, dataset: { name, unit } } = field;
-  if (!(Number(min) <= value && value <= Number(max))) throw new Error(`Give ${name}, from ${min} to ${max} ${unit}.`);
+  if (!(Number(min) <= value && value <= Number(max))) throw new Error(_("Give {name}, from {min} to {max} {unit}.", { name, min, max, unit }));
   return value;
 }
 

@@ -1,5 +1,6 @@
 // The products that Pepper cannot tell apart, and the groups that staff name.
 import { byId, element } from "../live.js";
+import { _ } from "../texts.js";
 import { ask, on, refresh } from "./api.js";
 import { once } from "./controls.js";
 
@@ -20,18 +21,18 @@ function edit(name, members) {
 const row = (title, members, className, ...buttons) => element("li", { className }, element("span", {}, title, element("small", {}, members.join(" · "))), ...buttons);
 
 function unnamedRow(members) {
-  return row("Pepper cannot tell these apart", members, "unnamed", element("button", { onclick: () => edit(null, members) }, "Name them"));
+  return row(_("Pepper cannot tell these apart"), members, "unnamed", element("button", { onclick: () => edit(null, members) }, _("Name them")));
 }
 
 function namedRow(name) {
   const members = Object.keys(groupOf).filter((product) => groupOf[product] === name);
-  if (!Object.hasOwn(ownGroups, name)) return row(name, members, "", element("small", {}, "From your list"));
+  if (!Object.hasOwn(ownGroups, name)) return row(name, members, "", element("small", {}, _("From your list")));
   const remove = once(async () => {
     await ask("group", "DELETE", { name });
-    return `Removed the group ${name}. Undo brings it back.`;
+    return _("Removed the group {name}. Undo brings it back.", { name });
   });
-  const change = element("button", { onclick: () => edit(name, members), ariaLabel: `Change the group ${name}` }, "Change");
-  return row(name, members, "", change, element("button", { onclick: remove, ariaLabel: `Remove the group ${name}` }, "Remove"));
+  const change = element("button", { onclick: () => edit(name, members), ariaLabel: _("Change the group {name}", { name }) }, _("Change"));
+  return row(name, members, "", change, element("button", { onclick: remove, ariaLabel: _("Remove the group {name}", { name }) }, _("Remove")));
 }
 
 on("site", ({ site }) => (ownGroups = site.groups ?? {}));
@@ -51,7 +52,7 @@ byId("group-form").onsubmit = async (event) => {
   const name = byId("group-name").value.trim();
   const products = [...byId("group-members").querySelectorAll(":checked")].map((box) => box.value);
   try {
-    if (!name || !products.length) throw new Error("Give the group a name, and tick its products.");
+    if (!name || !products.length) throw new Error(_("Give the group a name, and tick its products."));
     await ask("group", "PUT", { name, products, was: editing });
     byId("naming").close();
     await refresh();

@@ -1,5 +1,6 @@
 // The Lab tab: buttons for what the Python client can do, and the session's events.
 import { byId, element } from "../live.js";
+import { _, number } from "../texts.js";
 import { ask, on, poll } from "./api.js";
 import { action, numberIn, once } from "./controls.js";
 
@@ -7,14 +8,15 @@ const SHOWN_EVENTS = 100;
 const PHRASES = 8;
 const RETRY_MS = 300;
 const COLUMNS = ["t", "utc", "event", "state", "action", "status", "part", "about", "looks_at", "object", "probability", "earliest", "person", "known_looks", "estimated", "label", "error_degrees", "behaviour", "certainty", "runner_up", "text", "gesture", "follow", "behaviours", "eye_colours", "fault", "cause"];
+const ACTIONS = { say: _("say"), show: _("show"), look: _("look"), point: _("point"), light: _("light"), calibrate: _("calibrate"), stop: _("stop") };
 const WORDS = {
-  look: (event) => `They look ${target(event)}`,
-  marker: (event) => `Marker: ${event.label}`,
-  calibration: (event) => `Calibrated on ${event.object}, which was misread by ${event.error_degrees}°`,
-  action: (event) => ({ started: `Pepper: ${event.action} ${event.about ?? ""}`, failed: event.cause })[event.status],
+  look: (event) => ({ robot: _("They look at Pepper"), tablet: _("They look at the tablet"), elsewhere: _("They look elsewhere") })[event.looks_at] ?? _("They look at {object}", event),
+  marker: (event) => _("Marker: {label}", { label: event.label }),
+  calibration: (event) => _("Calibrated on {object}, which was misread by {error_degrees}°", event),
+  action: (event) => ({ started: `Pepper: ${ACTIONS[event.action] ?? event.action} ${event.about ?? ""}`, failed: event.cause })[event.status],
   fault: (event) => event.cause,
-  heard: (event) => `They say "${event.text}"`,
-  tap: (event) => `They tap ${event.behaviour ?? event.object}`,
+  heard: (event) => _('They say "{text}"', event),
+  tap: (event) => _("They tap {name}", { name: event.behaviour ?? event.object }),
 };
 
 const switches = [...document.querySelectorAll("#wizard [name]")];
@@ -22,14 +24,14 @@ const events = [];
 let savedEvents = 0;
 let session = null; // its path
 
-const target = (look) => ({ robot: "at Pepper", tablet: "at the tablet", elsewhere: "elsewhere" })[look.looks_at] ?? `at ${look.object}`;
+const looking = (look) => ({ robot: _("They are looking at Pepper"), tablet: _("They are looking at the tablet"), elsewhere: _("They are looking elsewhere") })[look.looks_at] ?? _("They are looking at {object}", look);
 const switched = () => Object.fromEntries(switches.map(({ name, checked }) => [name, checked]));
 const order = async (fields) => void (await ask(session, "POST", fields));
 
-function useSession(path, heading = "Events") {
+function useSession(path, heading = _("Events")) {
   session = path;
   byId("wizard-actions").disabled = !path;
-  byId("take-control").textContent = path ? "Give back control" : "Take control";
+  byId("take-control").textContent = path ? _("Give back control") : _("Take control");
   byId("partner-looks").textContent = heading;
 }
 
@@ -38,7 +40,7 @@ function note(event) {
   byId("save-events").disabled = false;
   const words = event.action === "mark" ? null : WORDS[event.event]?.(event);
   if (!words) return;
-  byId("wizard-events").prepend(element("li", { className: event.cause ? "failed" : "" }, element("time", {}, `${event.t.toFixed(2)} s`), element("span", {}, words)));
+  byId("wizard-events").prepend(element("li", { className: event.cause ? "failed" : "" }, element("time", {}, `${number(event.t, 2)} s`), element("span", {}, words)));
   byId("wizard-events").children[SHOWN_EVENTS]?.remove();
 }
 
@@ -52,7 +54,7 @@ async function follow(path, after) {
       after = news.events.at(-1)?.id ?? after;
     }
     if (session !== path) return;
-    if (news) byId("partner-looks").textContent = news.look ? `They are looking ${target(news.look)}` : "No steady look";
+    if (news) byId("partner-looks").textContent = news.look ? looking(news.look) : _("No steady look");
     else if (response?.status === 410 || response?.status === 401) lose();
     else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
@@ -60,13 +62,13 @@ async function follow(path, after) {
 
 // The robot cannot tell an ended session why, so the page notes it. After a restart, `t` begins again at 0.
 function lose() {
-  useSession(null, "Pepper took back control");
+  useSession(null, _("Pepper took back control"));
   events.push({ utc: new Date().toISOString(), event: "control", status: "lost", cause: "Pepper restarted, or heard nothing from this page" });
 }
 
-function typed(id, what) {
+function typed(id, mistake) {
   const text = byId(id).value.trim();
-  if (!text) throw new Error(`Type ${what} first.`);
+  if (!text) throw new Error(mistake);
   return text;
 }
 
@@ -94,9 +96,9 @@ byId("take-control").onclick = once(async () => {
 });
 for (const box of switches) box.onchange = action(async () => void (session && (await ask(session, "PUT", switched()))));
 for (const form of document.querySelectorAll("#wizard form")) form.onsubmit = (event) => event.preventDefault();
-byId("say-words").onclick = action(() => sayAloud(typed("words", "the words")));
-byId("show-words").onclick = action(() => order({ action: "show", text: typed("words", "the words") }));
-byId("add-marker").onclick = action(() => order({ action: "mark", label: typed("marker", "the marker") }));
+byId("say-words").onclick = action(() => sayAloud(typed("words", _("Type the words first."))));
+byId("show-words").onclick = action(() => order({ action: "show", text: typed("words", _("Type the words first.")) }));
+byId("add-marker").onclick = action(() => order({ action: "mark", label: typed("marker", _("Type the marker first.")) }));
 byId("calibrate").onclick = once(() => order({ action: "calibrate" }));
 for (const button of document.querySelectorAll("[data-colour]")) button.onclick = action(() => order({ action: "light", colour: button.dataset.colour }));
 for (const button of document.querySelectorAll("[data-stop]")) {
@@ -113,15 +115,15 @@ byId("save-events").onclick = () => {
 addEventListener("beforeunload", (event) => events.length > savedEvents && event.preventDefault());
 
 on("site", ({ site }) => {
-  const button = (words, name, fields) => element("button", { ariaLabel: `${words} ${name}`, onclick: action(() => order({ object: name, ...fields() })) }, words.split(" ")[0]);
+  const button = (word, ariaLabel, name, fields) => element("button", { ariaLabel, onclick: action(() => order({ object: name, ...fields() })) }, word);
   const rows = site.objects.map(({ name }) =>
     element(
       "li",
       {},
       element("span", {}, name),
-      button("Look at", name, () => ({ action: "look", hold: numberIn(byId("hold")), watching: byId("watching").checked })),
-      button("Point at", name, () => ({ action: "point", hold: numberIn(byId("hold")) })),
-      button("Show", name, () => ({ action: "show" })),
+      button(_("Look"), _("Look at {name}", { name }), name, () => ({ action: "look", hold: numberIn(byId("hold")), watching: byId("watching").checked })),
+      button(_("Point"), _("Point at {name}", { name }), name, () => ({ action: "point", hold: numberIn(byId("hold")) })),
+      button(_("Show"), _("Show {name}", { name }), name, () => ({ action: "show" })),
     ),
   );
   byId("wizard-objects").replaceChildren(...rows);

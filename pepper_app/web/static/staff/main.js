@@ -1,5 +1,6 @@
 // The staff page: signing in, the tabs, and keeping in touch with the robot. Each other file fills one part of it.
 import { byId, LiveView } from "../live.js";
+import { _, language } from "../texts.js";
 import { NO_ANSWER, on, poll, publish, refresh } from "./api.js";
 import "./display.js";
 import "./health.js";
@@ -29,7 +30,7 @@ function useSecret(secret) {
 on("locked", () => {
   if (!localStorage.secret) return;
   localStorage.removeItem("secret");
-  showLogin(isNewSecret ? "That is not this robot's secret." : "This robot's secret has changed. Enter the new one.");
+  showLogin(isNewSecret ? _("That is not this robot's secret.") : _("This robot's secret has changed. Enter the new one."));
 });
 
 on("health", (health) => {
@@ -39,7 +40,7 @@ on("health", (health) => {
     byId("login").hidden = true;
     byId("page").hidden = false;
   } else if (byId("page").hidden) {
-    showLogin(`${NO_ANSWER} This page keeps trying.`);
+    showLogin(`${NO_ANSWER} ${_("This page keeps trying.")}`);
   }
 });
 
@@ -62,6 +63,13 @@ byId("login").onsubmit = (event) => {
   useSecret(byId("secret").value);
   byId("secret").value = "";
 };
+for (const choice of document.querySelectorAll(".page-language")) {
+  choice.onchange = () => {
+    document.cookie = `staff_language=${choice.value}; max-age=${400 * 24 * 3600}; samesite=lax`;
+    choice.value = language; // the Lab tab may ask to stay, for the sake of its events
+    location.reload();
+  };
+}
 onhashchange = () => location.hash && useSecret(location.hash.slice(1));
 onhashchange();
 for (const button of document.querySelectorAll("[data-open]")) button.onclick = () => openTab(button.dataset.open);
@@ -69,4 +77,4 @@ on("site", ({ site }) => view.showSite(site));
 openTab(sessionStorage.tab ?? "today");
 keepInTouch();
 // Pictures cost the robot time, so they are fetched only while someone can see them.
-view.run(200, (live) => publish("live", live), "No live picture.", () => view.plan && !document.hidden && byId("view").offsetParent);
+view.run(200, (live) => publish("live", live), _("No live picture."), () => view.plan && !document.hidden && byId("view").offsetParent);

@@ -1,4 +1,5 @@
 // Pictures on their way to the robot, and back.
+import { _ } from "../texts.js";
 
 const LONGEST_SIDE = 800;
 
@@ -9,7 +10,7 @@ export async function forTheTablet(file) {
   try {
     await image.decode();
   } catch {
-    throw new Error(`${file.name} is not a picture that this browser can open. Save it as JPEG or PNG.`);
+    throw new Error(_("{file} is not a picture that this browser can open. Save it as JPEG or PNG.", { file: file.name }));
   } finally {
     URL.revokeObjectURL(image.src);
   }

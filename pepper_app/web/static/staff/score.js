@@ -1,8 +1,8 @@
 // The display's score: over all, and beside each product. It is published as "score", with the groups.
 import { byId, element } from "../live.js";
+import { _, percent } from "../texts.js";
 import { ask, on, publish } from "./api.js";
 
-export const percent = (share) => share.toLocaleString("en", { style: "percent" });
 let latest;
 
 on("site", async ({ site }) => {
@@ -15,8 +15,8 @@ on("site", async ({ site }) => {
 
 on("score", ({ right, objects, mistakes, alike }) => {
   byId("arrange").classList.toggle("main", right === null);
-  if (right === null) byId("score").textContent = "Pepper can tell you where each product should stand.";
-  else byId("score").replaceChildren(element("b", {}, percent(right)), element("span", {}, "First looks that Pepper should read rightly"));
+  if (right === null) byId("score").textContent = _("Pepper can tell you where each product should stand.");
+  else byId("score").replaceChildren(element("b", {}, percent(right)), element("span", {}, _("First looks that Pepper should read rightly")));
   const confused = new Set(alike.flat());
   for (const row of byId("placed").children) {
     if (!Object.hasOwn(objects, row.product)) continue; // the site has changed again

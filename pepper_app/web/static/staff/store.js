@@ -1,5 +1,6 @@
 // The store's own settings, and how they look: on this page, and in the preview of the tablet.
 import { byId } from "../live.js";
+import { _ } from "../texts.js";
 import { ask, on, upload } from "./api.js";
 import { action, showValue, takeFiles } from "./controls.js";
 import { forTheTablet, tabletAddress } from "./pictures.js";
@@ -11,14 +12,14 @@ let previewAddress, savedHours;
 
 async function save(changes) {
   await ask("settings", "PATCH", changes);
-  return "Saved.";
+  return _("Saved.");
 }
 
 function showBrand(overview) {
   const { name, logo, deep } = overview.store;
   document.documentElement.style.setProperty("--brand", deep);
   byId("store-name").textContent = name ?? "Pepper";
-  document.title = name ? `Pepper: ${name}` : "Pepper: staff";
+  document.title = name ? `Pepper: ${name}` : _("Pepper: staff");
   byId("header-logo").hidden = byId("remove-logo").hidden = !logo;
   if (logo) byId("header-logo").src = tabletAddress(overview, "logo", { version: logo });
 }
@@ -29,7 +30,13 @@ function showHours(hours) {
   savedHours = JSON.stringify(hours ?? null);
   byId("always-open").checked = byId("hours").hidden = !hours;
   byId("hours-unsaved").hidden = true;
-  for (const day of days) day.value = hours?.[day.id.toLowerCase()] ?? hours ?? USUAL_HOURS;
+  for (const day of days) day.value = (hours?.[day.id.toLowerCase()] ?? hours ?? USUAL_HOURS).replace("closed", _("closed"));
+}
+
+// A Japanese keyboard gives wide digits, a wave for a range, and its own comma.
+function typedHours(day) {
+  const text = day.value.normalize("NFKC").replace(/[~〜]/g, "-").replaceAll("、", ",").trim();
+  return ["", _("closed")].includes(text.toLowerCase()) ? "closed" : text;
 }
 
 function showPreview() {
@@ -41,7 +48,7 @@ byId("zones").append(...Intl.supportedValuesOf("timeZone").map((zone) => new Opt
 on("tab", showPreview);
 on("site", ({ site, overview }) => {
   if (!byId("language").length) {
-    const options = Object.entries(overview.languages).map(([name, isTranslated]) => new Option(isTranslated ? name : `${name} (texts in English)`, name));
+    const options = Object.entries(overview.languages).map(([name, isTranslated]) => new Option(isTranslated ? _(name) : _("{language} (texts in English)", { language: _(name) }), name));
     byId("language").append(...options);
   }
   for (const field of settings) showValue(field, site[field.dataset.setting]);
@@ -67,7 +74,7 @@ byId("listen").onchange = action(({ target }) => save({ listen: target.checked |
 
 byId("logo").onchange = action(async ({ target }) => {
   await upload("logo", "PUT", await forTheTablet(takeFiles(target)[0]));
-  return "Saved.";
+  return _("Saved.");
 });
 byId("remove-logo").onclick = action(async () => void (await ask("logo", "DELETE")));
 
@@ -83,7 +90,7 @@ byId("copy-monday").onclick = () => {
 };
 byId("hours").onsubmit = (event) => event.preventDefault();
 byId("save-hours").onclick = action(async () => {
-  const message = await save({ hours: Object.fromEntries(days.map((day) => [day.id, day.value.trim() || "closed"])) });
+  const message = await save({ hours: Object.fromEntries(days.map((day) => [day.id, typedHours(day)])) });
   byId("hours-unsaved").hidden = true;
   return message;
 });
