@@ -8,11 +8,13 @@ with the catalogue's, and its fields are carried over. A sentence that matches n
 import re
 from functools import cache, lru_cache
 
-from pepper_app.translation import MESSAGES, catalogue, staff_language
+from pepper_app.languages import LANGUAGES
+from pepper_app.translation import MESSAGES, catalogue, staff_language, staff_locale
 
 FIELD = re.compile(r"\{(\w+)\}")
 # These fields hold a message, or a list of phrases. Any other holds users' text, which stays as it is.
 MESSAGE_FIELDS, PHRASE_FIELDS = ("undoes",), ("in_words", "settings", "setting", "unit", "day")
+LANGUAGE_FIELDS = ("language", "missing", "voices")  # with languages, as NAOqi names them
 WITHOUT_SPACES = ("ja", "zh", "zh-TW")
 
 
@@ -45,9 +47,15 @@ def _retold(message: str, code: str) -> str:
 def _filled(words: str, fields: dict[str, str]) -> str:
     def value(field: re.Match[str]) -> str:
         name, text = field[1], fields.get(field[1], field[0])
+        if name in LANGUAGE_FIELDS:
+            return ", ".join(_language_name(one) for one in re.split(", | or ", text))
         return retold(text) if name in MESSAGE_FIELDS else retold_phrases(text) if name in PHRASE_FIELDS else text
 
     return FIELD.sub(value, words)
+
+
+def _language_name(name: str) -> str:
+    return (name in LANGUAGES and LANGUAGES[name].locale.get_display_name(staff_locale())) or name
 
 
 @cache

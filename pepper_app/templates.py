@@ -4,15 +4,11 @@ from datetime import date
 from pathlib import Path
 
 import jinja2
-from babel import Locale, dates, numbers
+from babel import dates, numbers
 from markupsafe import Markup, escape
 
 from pepper_app.messages import retold, retold_phrases
-from pepper_app.translation import for_staff, staff_language
-
-
-def staff_locale() -> Locale:
-    return Locale.parse(staff_language.get(), sep="-")
+from pepper_app.translation import for_staff, staff_language, staff_locale
 
 
 def localised(environment: jinja2.Environment) -> jinja2.Environment:

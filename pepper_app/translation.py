@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from babel import Locale
 from babel.messages.pofile import read_po
 
 from pepper_app.errors import UserError
@@ -50,6 +51,10 @@ def translate(english: str, code: str) -> str:
 
 def for_staff(english: str) -> str:
     return catalogue(staff_language.get(), PAGES).get(english, english)
+
+
+def staff_locale() -> Locale:
+    return Locale.parse(staff_language.get(), sep="-")
 
 
 @contextmanager

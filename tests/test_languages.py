@@ -63,6 +63,10 @@ def test_every_message_is_recognised_whatever_its_fields_hold(texts):
         ("Placed Loaded fries", "Placement de Loaded fries"),
         ("Removed St. Agur {name}", "Retrait de St. Agur {name}"),
         ("The neck is hot. Nobody wrote this.", "Le cou est chaud. Nobody wrote this."),
+        (
+            "Install the voice, or choose one that it has: Japanese, Klingon.",
+            "Installez cette voix, ou choisissez-en une qu'il a : japonais, Klingon.",
+        ),
         ("", ""),
     ],
 )

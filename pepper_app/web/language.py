@@ -5,8 +5,8 @@ from typing import Any
 from flask import Flask, g, render_template, request
 
 from pepper_app.languages import LANGUAGES, Language
-from pepper_app.templates import localised, staff_locale
-from pepper_app.translation import PAGES, catalogue, staff_language, staff_reading
+from pepper_app.templates import localised
+from pepper_app.translation import PAGES, catalogue, staff_language, staff_locale, staff_reading
 
 HEADER = "Pepper-Language"  # not Accept-Language, which a browser would add to programs' requests too
 

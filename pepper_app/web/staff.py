@@ -20,7 +20,7 @@ from pepper_app.robot.link import RobotError
 from pepper_app.site.editor import CENTRE_ABOVE_BASE
 from pepper_app.site.locate import tapped_point
 from pepper_app.web.editing import DONE, editing_api
-from pepper_app.web.json_request import JsonRequest
+from pepper_app.web.json_request import LONGEST_TEXT, JsonRequest
 from pepper_app.web.live_view import live_view
 from pepper_app.web.metrics import ShopMetrics
 from pepper_app.web.overview import marks, overview
@@ -69,6 +69,11 @@ def staff_api(shop: Shop, tablet_key: str) -> Blueprint:
     @api.get("/events")
     def events() -> list[dict[str, Any]]:
         return numbered(shop.events, request.args.get("after", 0, type=int))
+
+    @api.get("/retold")
+    def retell() -> dict[str, str]:
+        """Events stay in English, so the Lab tab asks for each cause that it shows."""
+        return {"message": retold(request.args.get("message", "")[:LONGEST_TEXT])}
 
     @api.put("/paused")
     def pause() -> tuple[str, int]:

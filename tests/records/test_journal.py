@@ -100,8 +100,6 @@ from itertools import count
 from pathlib import Path
 from dataclasses import replace
 import numpy as np
-from stories import person
-from pepper_app.geometry import unit
 from pepper_app.site.editor import Editor
 from pepper_app.records.journal import Journal
 from pepper_app.records.visit import Look, Visit

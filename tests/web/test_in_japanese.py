@@ -80,6 +80,14 @@ def test_the_staff_page_and_its_papers_are_wholly_in_the_sites_language(shop, tm
         check(page, tmp_path / f"tab-{number}")
     expect(page.locator("#versions")).to_contain_text("色、聞き取りを変更")
 
+    press(page, "操作を開始")
+    expect(page.locator("#say-words")).to_be_enabled()
+    shop.world.frozen = True
+    expect(page.locator("#wizard-events")).to_contain_text("カメラから新しい映像が届きません")
+    check(page, tmp_path / "tab-6")
+    shop.world.frozen = False
+    press(page, "操作を終了")
+
     press(page, "店舗")
     page.get_by_label("月曜日").fill("１０：００〜１８：００")  # noqa: RUF001
     press(page, "営業時間を保存")
@@ -91,6 +99,7 @@ def test_the_staff_page_and_its_papers_are_wholly_in_the_sites_language(shop, tm
 
     press(page, "商品")
     press(page, "列やグループを変更")
+    expect(page.locator("#review")).to_be_visible()
     expect(page.locator("#use-list")).to_be_enabled()
     check(page, tmp_path / "review")
     press(page, "キャンセル")
@@ -139,7 +148,7 @@ def test_staff_switch_language_and_programs_are_answered_in_english(shop, tmp_pa
 
 def test_the_tablet_has_room_for_five_languages_and_six_choices(shop, tmp_path):
     shop.world.voices = shop.world.recognised_languages = tuple(LANGUAGES)
-    shop.shop.editor.change_settings({"listen": True})
+    shop.shop.editor.change_settings({"listen": True, "hours": None})
     page, tablet = shop.tablet(), shop.shop._core._player.tablet
     switch = page.locator("#languages button")
     expect(switch).to_have_text(["English", "Français", "Deutsch", "Español"])
@@ -160,6 +169,7 @@ def test_the_tablet_has_room_for_five_languages_and_six_choices(shop, tmp_path):
     page.wait_for_timeout(700)
     press(page, "Zurück")
     expect(switch).to_have_text(["日本語", "English", "Français", "Español"])
+    expect(page.locator("#invitation")).to_contain_text("Schauen Sie erst mich an")
     for button in switch.all():
         expect(button).to_be_in_viewport(ratio=1)
     page.screenshot(path=tmp_path / "tablet-4.png")

@@ -1,6 +1,6 @@
 // The Lab tab: buttons for what the Python client can do, and the session's events.
 import { byId, element } from "../live.js";
-import { _, number } from "../texts.js";
+import { _, language, number } from "../texts.js";
 import { ask, on, poll } from "./api.js";
 import { action, numberIn, once } from "./controls.js";
 
@@ -35,12 +35,18 @@ function useSession(path, heading = _("Events")) {
   byId("partner-looks").textContent = heading;
 }
 
+async function retell(line) {
+  line.textContent = (await (await ask(`retold?${new URLSearchParams({ message: line.textContent })}`)).json()).message;
+}
+
 function note(event) {
   events.push(event);
   byId("save-events").disabled = false;
   const words = event.action === "mark" ? null : WORDS[event.event]?.(event);
   if (!words) return;
-  byId("wizard-events").prepend(element("li", { className: event.cause ? "failed" : "" }, element("time", {}, `${number(event.t, 2)} s`), element("span", {}, words)));
+  const line = element("span", {}, words);
+  if (words === event.cause && language !== "en") retell(line).catch(() => {}); // it stays in English
+  byId("wizard-events").prepend(element("li", { className: event.cause ? "failed" : "" }, element("time", {}, `${number(event.t, 2)} s`), line));
   byId("wizard-events").children[SHOWN_EVENTS]?.remove();
 }
 
