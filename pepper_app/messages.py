@@ -36,12 +36,16 @@ def retold_phrases(phrases: str) -> str:
 def _retold(message: str, code: str) -> str:
     sentences, rest, lower = [], message, message.lower()
     candidates = [one for one in _templates(code) if one[0] in lower]
-    while found := [(match, words) for _, english, words in candidates if (match := _pattern(english).match(rest))]:
-        # A field could swallow whole sentences, so the shortest match counts, and then the one with the least in them.
-        match, words = min(found, key=lambda one: (one[0].end(), sum(map(len, one[0].groups()))))
-        sentences.append(_filled(words, match.groupdict()))
-        rest = rest[match.end() + 1 :]
-    return ("" if code in WITHOUT_SPACES else " ").join(filter(None, [*sentences, rest]))
+    while rest:
+        if found := [(match, words) for _, english, words in candidates if (match := _pattern(english).match(rest))]:
+            # A field could swallow whole sentences, so the shortest match counts, and then the one with least in them.
+            match, words = min(found, key=lambda one: (one[0].end(), sum(map(len, one[0].groups()))))
+            sentence, rest = _filled(words, match.groupdict()), rest[match.end() + 1 :]
+            sentences.append(sentence if code in WITHOUT_SPACES else f"{sentence} ")
+        else:
+            sentence, stop, rest = rest.partition(". ")
+            sentences.append(sentence + stop)
+    return "".join(sentences).rstrip(" ")
 
 
 def _filled(words: str, fields: dict[str, str]) -> str:

@@ -62,7 +62,7 @@ def test_every_message_is_recognised_whatever_its_fields_hold(texts):
         ("Undid: Changed the colour, the language", "Défait : Changement : la couleur, la langue"),
         ("Placed Loaded fries", "Placement de Loaded fries"),
         ("Removed St. Agur {name}", "Retrait de St. Agur {name}"),
-        ("The neck is hot. Nobody wrote this.", "Le cou est chaud. Nobody wrote this."),
+        ("The neck is hot. Nobody wrote this. Plug it in.", "Le cou est chaud. Nobody wrote this. Branchez-le."),
         (
             "Install the voice, or choose one that it has: Japanese, Klingon.",
             "Installez cette voix, ou choisissez-en une qu'il a : japonais, Klingon.",

@@ -25,7 +25,8 @@ SIGN = APP / "records/paper/sign.html"
 WITH_MESSAGES = (
     *("errors.py", "text.py", "catalogue/*.py", "health/*.py", "records/*.py", "site/*.py"),
     *("web/pages.py:shop_app", "web/staff.py", "web/shop.py", "web/planning.py", "web/papers.py", "web/sessions.py"),
-    *("robot/link.py", "robot/health.py:exposure_problem", "interaction/known_looks.py"),
+    *("robot/link.py", "robot/health.py:exposure_problem"),
+    *("interaction/known_looks.py", "interaction/orders.py", "interaction/stage.py"),
     *("runtime/last_good_site.py", "runtime/recording.py:check"),
 )
 SENTENCE_END = re.compile(r"(?<=[.?]) |(?<=\{line\}:) |(?<=\{rival\}:) ")
