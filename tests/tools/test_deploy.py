@@ -216,8 +216,9 @@ def test_the_walk_from_install_to_uninstall(tmp_path, bundle):
         assert "stopped" in lab.deploy("--status", "pepper", status=1)
         eventually(lambda: heading() > 0.5)
         lab.deploy("--bundle", upgrade, "pepper")
+        turned = heading()
         lab.follows_gaze()
-        assert heading() == pytest.approx(0, abs=0.01), "it has turned back"
+        assert heading() == pytest.approx(turned, abs=0.01), "it allows for the turn, and drives no wheel"
         assert "moved" not in lab.shell("ls pepper-app/data")
 
         lab.deploy("--rollback", "pepper")
