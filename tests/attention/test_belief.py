@@ -25,7 +25,7 @@ def test_an_error_shown_in_eye_contact_is_taken_off_later_looks(engaged):
 
 @pytest.mark.parametrize("seconds", [2, 30])
 def test_about_half_of_an_error_in_eye_contact_is_taken_off_however_long_it_lasts(seconds):
-    story = Story(site=SITE).play(seconds, person("robot", high=5, sigma=4.8))
+    story = Story(stuck=True).play(seconds, person("robot", high=5, sigma=4.8))
     corrected = story.play(2, person("mug", sigma=6.5), until=lambda decision: decision.target).decision.gaze
     assert np.degrees(angle_between(corrected.ray, person("mug").ray)) == pytest.approx(2.5, abs=0.6)
 
