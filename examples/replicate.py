@@ -25,7 +25,9 @@ def trial(pepper: Pepper, target: str) -> dict[str, Any]:
         if event["event"] == "onset" and event["part"] == "head" and event["about"] and event["t"] > look.landed:
             row.setdefault("head_latency_s", round(event["t"] - look.landed, 3))
         if event["event"] == "choice" and event["t"] > look.landed:  # the head sets off before Pepper is sure
-            return row | {"pepper_looked_at": event["object"]}
+            row.setdefault("pepper_looked_at", event["object"])
+        if {"head_latency_s", "pepper_looked_at"} <= row.keys():
+            break
     return row
 
 

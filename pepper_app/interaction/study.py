@@ -21,6 +21,7 @@ class Study:
         self._told: tuple[Look, LookLanded, float] | None = None  # and when it was last borne out
         self._watched: tuple[Look, LookEnded] | None = None
         self._ended: tuple[int, float] = (0, -math.inf)  # whose look did last, and when
+        self._seen, self._blind = math.inf, (math.inf, math.inf)  # the partner's last reading, and last gap in those
 
     @property
     def current(self) -> LookLanded | None:
@@ -33,6 +34,9 @@ class Study:
 
     def on_reading(self, wants_every_look: bool) -> None:
         partner = self._attention.partner
+        if partner and partner.seen - self._seen > THRESHOLDS.patience:
+            self._blind = self._seen, partner.seen
+        self._seen = partner.seen if partner else math.inf
         self._watch(partner if wants_every_look else None)
         if not partner:
             return
@@ -81,8 +85,17 @@ class Study:
             event = replace(event, t=since, earliest=round(ended, 3))
         self._watched = look, event
 
+    def _earliest(self, look: Look) -> float | None:
+        """After a gap, only a steady look shows that the next had not begun. A blink or a stray reading does not."""
+        (lost, found), told = self._blind, self._told
+        if told and told[0] is look:
+            return told[1].earliest
+        has_been_steady = told and told[2] - found >= THRESHOLDS.moment
+        return lost if look.since >= found and not has_been_steady else look.earliest
+
     def _describe(self, person: Person) -> tuple[float, int, str, str | None, float, Any, Any, int]:
         site, look, point = self._attention.site, person.look, None
+        earliest = self._earliest(look)
         if site.objects and look.target not in (ROBOT, TABLET):
             gaze = look.belief.corrected
             point = ray_meets_plane(gaze.eyes, gaze.ray, site.positions[look.belief.ranking[0]], UP)
@@ -92,7 +105,7 @@ class Study:
             KINDS.get(look.target, "object"),
             site.objects[look.target].name if look.target >= 0 else None,
             round(float(look.belief.probabilities[look.target]), 3),
-            None if look.earliest is None else round(look.earliest, 3),
+            None if earliest is None else round(earliest, 3),
             None if point is None else tuple(point.round(3).tolist()),
             person.error.known_looks,
         )
