@@ -60,6 +60,9 @@ class Player:
         ready.sort(key=lambda behaviour: (-behaviour.priority, happened.index(behaviour.trigger)))
         return any(self._start_in_turn(behaviour, cue) for behaviour in ready)
 
+    def would_start(self, cue: Cue, happened: Trigger) -> bool:
+        return any(one.trigger == happened and self._may_start(one, cue) for one in self.site.behaviours)
+
     def start(self, behaviour: Behaviour, cue: Cue) -> bool:
         """Replaces what is playing, unless that has a higher priority. Returns whether the behaviour started."""
         if not self._may_start(behaviour, cue):

@@ -142,10 +142,11 @@ class Topics:
         player, person = self._player, topic.visit.person
         can_pick = player.is_listening or bool(person and person.distance < THRESHOLDS.tablet_reach)
         cue = Cue(topic.visit, topic.product, topic, group=self._group(topic, shares))
-        self._settle(topic, Certainty.QUESTION)
-        topic.is_a_group = can_pick and sum(shares[:2]) < THRESHOLDS.certain and player.trigger(cue, GROUP)
-        if topic.is_a_group or player.trigger(cue, QUESTION):
+        topic.is_a_group = can_pick and sum(shares[:2]) < THRESHOLDS.certain and player.would_start(cue, GROUP)
+        if topic.is_a_group or player.would_start(cue, QUESTION):
             topic.was_asked = True
+            self._settle(topic, Certainty.QUESTION)
+            player.trigger(cue, GROUP if topic.is_a_group else QUESTION)
         else:  # a site that asks no questions presents the likeliest object at once
             self._settle(topic, Certainty.GUESS)
             self._present(topic)

@@ -61,15 +61,15 @@ def test_it_needs_only_the_standard_library():
 
 def test_with_everything_off_pepper_perceives_a_look_and_shows_no_sign_of_it(lab, pepper):
     pepper.sleep(1)
-    head, cue = lab.world.joints().head, pepper.say("Look at the vase.")
+    head, cue = lab.world.joints().head, pepper.say("Look at the bottle.")
     look = pepper.wait_for_look(timeout=5)
-    assert (look.object, look.looks_at) == ("vase", "object")
+    assert (look.object, look.looks_at) == ("bottle", "object")
     assert cue.started < look.earliest < look.landed
-    assert math.dist(look.point, pepper.objects["vase"]) < 0.4
+    assert math.dist(look.point, pepper.objects["bottle"]) < 0.4
     assert abs(look.utc - cue.utc - timedelta(seconds=look.landed - cue.started)) < timedelta(seconds=0.25)
     assert pepper.wait_for_look(timeout=0.5) is None, "one look is returned once"
-    assert pepper.wait_for_look("VASE", timeout=0, since=cue.started) == look
-    assert (lab.world.eye_colour, lab.world.spoken[-1]) == (WHITE, "Look at the vase.")
+    assert pepper.wait_for_look("BOTTLE", timeout=0, since=cue.started) == look
+    assert (lab.world.eye_colour, lab.world.spoken[-1]) == (WHITE, "Look at the bottle.")
     assert math.dist(lab.world.joints().head, head) < 0.02
     assert pepper.wait_for_eye_contact(timeout=8).landed > look.landed + 2
     assert not happened(pepper, state="following_gaze") + happened(pepper, event="behaviour", status="started")
@@ -77,10 +77,10 @@ def test_with_everything_off_pepper_perceives_a_look_and_shows_no_sign_of_it(lab
 
 def test_following_can_be_turned_on_alone_and_its_onset_is_told(lab, pepper):
     pepper.switch(follow=True)
-    pepper.say("Look at the mug.")
-    look = pepper.wait_for_look("mug", timeout=5)
+    pepper.say("Look at the bottle.")
+    look = pepper.wait_for_look("bottle", timeout=5)
     onset = next(event for event in pepper.events(timeout=5) if event.get("part") == "head" and event["about"])
-    assert onset["about"] == "mug"
+    assert onset["about"] == "bottle"
     assert 0.3 <= round(onset["t"] - look.landed, 3) < 1.5
     assert lab.world.eye_colour == WHITE
 

@@ -204,7 +204,8 @@ def test_leaving_gets_one_goodbye_after_the_sentence_is_over(day):
 
 
 def test_a_site_with_no_question_presents_the_likelier_object_once(greeted):
-    assert greeted("behaviours: [greeting, pitch]").play(14, MIDWAY).spoken == ["Apple, €1.", "Crisp."]
+    day = greeted("behaviours: [greeting, pitch]").play(14, MIDWAY)
+    assert (day.spoken, day.choices) == (["Apple, €1.", "Crisp."], ["guess apple"])
 
 
 def test_a_tap_answers_only_the_topic_that_its_card_was_for(day):
