@@ -49,8 +49,7 @@ def test_prompts(tmp_path):
 
 @pytest.mark.slow
 def test_replicate(tmp_path):
-    # Uncalibrated, the first participant's look at the mug is read between the next two objects.
-    rows = simulated("replicate.py", tmp_path, "--trials", 4, "--calibrate")
+    rows = simulated("replicate.py", tmp_path, "--trials", 4)
     assert [row["participant"] + row["trial"] for row in rows] == ["11", "12", "21", "22"]
     in_a_row = ["mug", "apple", "bottle", "candle", "vase"]
     for row in rows:  # `pepper-app trials` measures how often Pepper takes an object for its neighbour
