@@ -330,6 +330,7 @@ def first_day():
         finally:
             if was_running:
                 order("start", "already started")
+                frames_a_second(FRAMES_WITHIN)  # so that it is at work again when the command ends
             else:
                 hand_back()
     if not read(report):
