@@ -110,7 +110,7 @@ def test_a_phones_video_is_turned_and_mirrored_as_a_player_does_it(tmp_path, deg
         stream.set_display_rotation(degrees, hflip=mirrored)
         container.mux([*stream.encode(av.VideoFrame.from_ndarray(stored, "bgr24")), *stream.encode(None)])
     (shown,) = Video(path)
-    assert cv2.absdiff(shown, np.rot90(stored, degrees // 90)[:, :: -1 if mirrored else 1].copy()).mean() < 8
+    assert cv2.absdiff(shown, np.rot90(stored, degrees // 90)[:, :: -1 if mirrored else 1].copy()).mean() < 5
 
 
 def test_a_phone_that_is_turned_while_it_records_keeps_its_shape(ffmpeg, cli, tmp_path):

@@ -81,7 +81,7 @@ def test_a_replay_gives_the_same_events_and_journal(recorded, cli, tmp_path, ref
         ):
             assert first.execute(f"SELECT {query}").fetchall() == again.execute(f"SELECT {query}").fetchall() != []
     recording = tmp_path / "day.jsonl"
-    assert recording.stat().st_size < 700 * len(day.steps) + 80_000, "there is no room for a picture"
+    assert recording.stat().st_size < 700 * len(day.steps), "there is no room for a picture"
     assert (recording.stat().st_mode & 0o777, "secret" in recording.read_text()) == (0o600, False)
     assert "no recording" in refusal("replay", "site.yaml")
     assert "exists already" in refusal("replay", "day.jsonl", "--journal", "again.sqlite")
